@@ -1,0 +1,1 @@
+"""The index of PropBank 3.4."""

@@ -1,0 +1,1 @@
+"""PropBank rolesets and semantic roles for spaCy."""

@@ -1,0 +1,110 @@
+"""What all the pipes share: a model that is saved with the pipeline, batching, and threads."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, Generic, Protocol, Self, TypeVar
+
+import srsly
+from joblib import cpu_count
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+
+from .errors import PsdError
+from .extensions import register_extensions
+from .folders import Files, check_files, find_model, read_folder, write_folder
+
+MAX_DEFAULT_THREADS = 4  # beyond that, the Python between the encoder's calls is the limit
+_BATCH_TOKENS = 5000
+
+Job = TypeVar("Job")
+
+
+class Stored(Protocol):
+    files: Files
+
+
+ModelType = TypeVar("ModelType", bound=Stored)
+
+
+class ModelPipe(Pipe, Generic[ModelType]):
+    """A subclass says how to `build` its model from files, and how to `annotate` a batch of Docs."""
+
+    def __init__(self, name: str, model: str | Path | ModelType, *, threads: int | None = None) -> None:
+        if threads is not None and threads < 1:
+            raise PsdError(f"threads must be 1 or more, or None for the cores at hand, not {threads}.")
+        register_extensions()
+        self.name = name
+        self.threads = threads or min(cpu_count(), MAX_DEFAULT_THREADS)
+        self._model = model
+
+    def build(self, files: Files) -> ModelType:
+        raise NotImplementedError
+
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        raise NotImplementedError
+
+    def load(self) -> ModelType:
+        """The model, which is read when it is first needed."""
+        if isinstance(self._model, str | Path):
+            self._model = self.build(read_folder(find_model(self._model)))
+        return self._model
+
+    def __call__(self, doc: Doc) -> Doc:
+        self.annotate([doc])
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        for batch in _batches(stream, batch_size):
+            try:
+                self.annotate(batch)
+            except Exception as error:
+                self.get_error_handler()(self.name, self, batch, error)
+            else:
+                yield from batch
+
+    def run_all(self, work: Callable[[Job], object], jobs: Sequence[Job]) -> None:
+        """Do the jobs on this pipe's threads, which end with the call, so that a later fork is safe."""
+        if min(self.threads, len(jobs)) < 2:
+            for job in jobs:
+                work(job)
+            return
+        with ThreadPoolExecutor(self.threads) as pool:
+            list(pool.map(work, jobs))
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps(dict(self.load().files))
+
+    def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        files = srsly.msgpack_loads(content)
+        check_files(files, f"The saved pipe {self.name}")
+        self._model = self.build(files)
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        write_folder(self.load().files, Path(path))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        self._model = Path(path)
+        self.load()
+        return self
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        register_extensions()
+        self.__dict__.update(state)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).__new__, (type(self),), self.__dict__
+
+
+def _batches(docs: Iterable[Doc], most_docs: int) -> Iterator[list[Doc]]:
+    batch: list[Doc] = []
+    tokens = 0
+    for doc in docs:
+        batch.append(doc)
+        tokens += len(doc)
+        if tokens >= _BATCH_TOKENS or len(batch) >= most_docs:
+            yield batch
+            batch, tokens = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,61 @@
+"""spaCy's entry points. spaCy imports this for every pipeline, so the pipes are imported only when one is added."""
+
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+
+from .errors import PsdError
+
+_SENSES = ["token._.roleset", "token._.roleset_score", "token._.roleset_source", "span._.roleset", "doc._.roleset"]
+_ROLES = ["token._.predicate", "token._.arguments", "span._.srl", "doc._.srl"]
+
+
+@Language.factory(
+    "srl",
+    default_config={"model": "default", "threads": None},
+    assigns=_ROLES,
+    default_score_weights={"argument_f": 1.0, "argument_p": 0.0, "argument_r": 0.0},
+)
+def make_srl(nlp: Language, name: str, model: str | Path, threads: int | None) -> Any:
+    from .pipes import SrlPipe
+
+    return _ready(nlp, SrlPipe(name, model, threads=threads))
+
+
+@Language.factory(
+    "roleset",
+    default_config={"model": "default", "rules": True, "mark_ambiguous": False, "threads": None},
+    assigns=_SENSES + _ROLES,
+    default_score_weights={"roleset_f": 1.0, "roleset_p": 0.0, "roleset_r": 0.0},
+)
+def make_roleset(
+    nlp: Language, name: str, model: str | Path, rules: bool, mark_ambiguous: bool, threads: int | None
+) -> Any:
+    from .pipes import RolesetPipe
+
+    return _ready(nlp, RolesetPipe(name, model, rules=rules, mark_ambiguous=mark_ambiguous, threads=threads))
+
+
+@Language.factory(
+    "roleset_rules",
+    default_config={"model": "default", "mark_ambiguous": False},
+    requires=["token._.predicate"],
+    assigns=_SENSES,
+)
+def make_roleset_rules(nlp: Language, name: str, model: str | Path, mark_ambiguous: bool) -> Any:
+    from .pipes import RolesetPipe
+
+    return _ready(nlp, RolesetPipe(name, model, classifiers=False, mark_ambiguous=mark_ambiguous))
+
+
+def _ready(nlp: Language, pipe: Any) -> Any:
+    if nlp.lang != "en":
+        raise PsdError(
+            f'The pipe "{pipe.name}" is for English, and this pipeline\'s language is "{nlp.lang}". '
+            'Start from spacy.blank("en") or an English pipeline.'
+        )
+    # A pipeline that is built from its config is about to load its own copy; the folder named there may be gone.
+    if pipe.name not in nlp._config.get("components", {}):
+        pipe.load()
+    return pipe

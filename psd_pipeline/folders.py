@@ -1,0 +1,112 @@
+"""Model folders on disk: a manifest with the format version and checksums, and the files that it lists."""
+
+import hashlib
+import json
+import os
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from .errors import ModelError, PsdError
+from .resources import package_folder
+
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+DEFAULT_MODEL = "default"
+
+Files = Mapping[str, bytes]
+
+
+def find_model(model: str | Path) -> Path:
+    """The folder of a shipped model's name, or of a path."""
+    shipped = {path.parent.name: path.parent for path in package_folder("models").glob(f"*/{MANIFEST}")}
+    folder = (shipped.get(model) if isinstance(model, str) else None) or Path(model).expanduser()
+    if not (folder / MANIFEST).is_file():
+        problem = f"it has no {MANIFEST}" if folder.exists() else "it doesn't exist"
+        raise ModelError(
+            f"{model} is not a model folder: {problem}. "
+            f"Name a folder made by `psd train` or `psd retrain`, or one of: {', '.join(sorted(shipped))}."
+        )
+    return folder
+
+
+def read_folder(folder: Path) -> Files:
+    """The manifest and every file that it lists, checked."""
+    files = {MANIFEST: (folder / MANIFEST).read_bytes()}
+    for name in read_manifest(files, folder)["files"]:
+        if (folder / name).is_file():
+            files[name] = (folder / name).read_bytes()
+    check_files(files, folder)
+    return files
+
+
+def read_manifest(files: Files, origin: object = "The model") -> dict[str, Any]:
+    try:
+        manifest = json.loads(files[MANIFEST])
+        is_newer = manifest["format_version"] > FORMAT_VERSION
+        is_sound = is_newer or all(Path(name).name == name for name in manifest["files"].keys())  # noqa: SIM118
+    except (ValueError, KeyError, TypeError, AttributeError):
+        is_sound = False
+    if not is_sound:
+        raise ModelError(f"{origin} is damaged: its {MANIFEST} can't be read.")
+    if is_newer:
+        raise ModelError(
+            f"{origin} has format version {manifest['format_version']}, newer than this release's {FORMAT_VERSION}. "
+            "Upgrade psd-pipeline."
+        )
+    return manifest
+
+
+def check_files(files: Files, origin: object) -> None:
+    for name, checksum in read_manifest(files, origin)["files"].items():
+        if name not in files:
+            raise ModelError(f"{origin} is damaged: {name} is missing.")
+        if _checksum(files[name]) != checksum:
+            raise ModelError(f"{origin} is damaged: {name} doesn't match its checksum in {MANIFEST}.")
+
+
+def with_manifest(files: Files, settings: Mapping[str, Any]) -> Files:
+    """`files` and a new manifest for them."""
+    checksums = {name: _checksum(files[name]) for name in sorted(files) if name != MANIFEST}
+    manifest = {**settings, "format_version": FORMAT_VERSION, "files": checksums}
+    return {**files, MANIFEST: json.dumps(manifest, indent=1).encode() + b"\n"}
+
+
+def check_replaceable(folder: Path) -> None:
+    """Refuse a path that holds anything but a model's own files."""
+    if not folder.exists():
+        return
+    if not folder.is_dir():
+        raise PsdError(f"{folder} is a file. Name a new or empty folder for the model.")
+    foreign = {path.name for path in folder.iterdir()}
+    if MANIFEST in foreign:
+        foreign -= {MANIFEST, *read_manifest({MANIFEST: (folder / MANIFEST).read_bytes()}, folder)["files"]}
+    if foreign:
+        raise PsdError(f"{folder} holds {min(foreign)}, which is no part of a model. Name a new or empty folder.")
+
+
+def write_folder(files: Files, folder: Path) -> None:
+    """Write a model beside `folder` and then move it in, so that a failure leaves what was there."""
+    folder = folder.expanduser().resolve()
+    check_replaceable(folder)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch:
+        new, old = Path(scratch, "new"), Path(scratch, "old")
+        new.mkdir()
+        for name, content in files.items():
+            with (new / name).open("wb") as stream:
+                stream.write(content)
+                stream.flush()
+                os.fsync(stream.fileno())
+        try:
+            if folder.exists():
+                folder.rename(old)
+            new.rename(folder)
+        finally:
+            if old.exists() and not folder.exists():
+                old.rename(folder)
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

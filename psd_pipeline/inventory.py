@@ -1,0 +1,107 @@
+"""The index of PropBank's rolesets: IDs, aliases, role numbers and class links."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from .frames import Alias, Frame
+from .resources import package_folder
+
+INDEX_FILE = "index.json"
+
+
+class Roleset(NamedTuple):
+    """What the index keeps of one roleset."""
+
+    id: str
+    frameset: str
+    aliases: tuple[Alias, ...]
+    roles: tuple[str, ...]
+    verbnet: tuple[str, ...] = ()
+    framenet: tuple[str, ...] = ()
+
+    @classmethod
+    def from_frame(cls, frame: Frame) -> "Roleset":
+        return cls(frame.id, frame.frameset, frame.aliases, tuple(frame.roles), frame.verbnet, frame.framenet)
+
+
+@dataclass(eq=False)
+class Inventory:
+    """Rolesets by ID. `dropped` maps each ID that PropBank 3.1 had and 3.4 lacks to its successor, or to ""."""
+
+    rolesets: dict[str, Roleset]
+    dropped: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def from_frames(cls, frames: Mapping[str, Frame], old_frames: Mapping[str, Frame]) -> "Inventory":
+        gone = (frame for frame in old_frames.values() if frame.id not in frames and not is_light(frame.id))
+        return cls(
+            {roleset: Roleset.from_frame(frame) for roleset, frame in frames.items()},
+            {frame.id: _successor(frame, frames.values()) for frame in gone},
+        )
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "Inventory":
+        stored = json.loads(content)
+        rolesets = {
+            roleset: Roleset(roleset, frameset, tuple(map(Alias._make, aliases)), *map(tuple, lists))
+            for roleset, frameset, aliases, *lists in stored["rolesets"]
+        }
+        return cls(rolesets, stored["dropped"])
+
+    def to_bytes(self) -> bytes:
+        rows = ",\n".join(json.dumps(roleset, separators=(",", ":")) for roleset in self.rolesets.values())
+        return f'{{"dropped": {json.dumps(self.dropped)},\n"rolesets": [\n{rows}\n]}}\n'.encode()
+
+    @cached_property
+    def framesets(self) -> dict[str, list[str]]:
+        """Each frameset's roleset IDs."""
+        members = defaultdict(list)
+        for roleset in self.rolesets.values():
+            members[roleset.frameset].append(roleset.id)
+        return dict(members)
+
+    def current(self, roleset: str) -> str:
+        """Today's ID for a corpus's ID, or "" if there is none."""
+        return roleset if roleset in self.rolesets or is_light(roleset) else self.dropped.get(roleset, "")
+
+
+@cache
+def shipped_inventory() -> Inventory:
+    """The index of PropBank 3.4 that comes with the package."""
+    return Inventory.from_bytes((package_folder("propbank_frames") / INDEX_FILE).read_bytes())
+
+
+def is_light(roleset: str) -> bool:
+    """Whether this is a light verb's ID, such as `take.LV`."""
+    return roleset.endswith(".LV")
+
+
+def first_word(roleset: str) -> str:
+    """The word that an ID starts with.
+
+    >>> first_word("put_off.06")
+    'put'
+    """
+    return re.split(r"[._]", roleset, maxsplit=1)[0]
+
+
+def sense_number(roleset: str) -> tuple[int, str]:
+    """A sort key that puts the lowest sense number first."""
+    number = roleset.rpartition(".")[2]
+    return int(number) if number.isdecimal() else 1000, roleset
+
+
+def _successor(old: Frame, frames: Iterable[Frame]) -> str:
+    """The one roleset that shares an alias with `old` and whose definition starts with the old one."""
+    words = {alias.text for alias in old.aliases}
+    heirs = [
+        frame.id
+        for frame in frames
+        if frame.definition.startswith(old.definition) and words & {alias.text for alias in frame.aliases}
+    ]
+    return heirs[0] if len(heirs) == 1 else ""
