@@ -51,7 +51,9 @@ class AliasIndex:
         self.lemma = lru_cache(_CACHE_SIZE)(self._lemmatize)
         self._allowed = lru_cache(_CACHE_SIZE)(self._allowed_entries)
 
-    def candidates(self, words: Sequence[str], tags: Sequence[str], index: int, lemma: str) -> dict[str, Match]:
+    def candidates(
+        self, words: Sequence[str], tags: Sequence[str], index: int, lemma: str
+    ) -> dict[str, Match]:
         """The rolesets that the word at `index` may have here, each with its best kind of match."""
         found: dict[str, Match] = {}
         pos = part_of_speech(tags[index])
@@ -81,10 +83,14 @@ class AliasIndex:
             self._entries[alias].append(Entry(roleset, pos))
         for place, part in enumerate(parts):
             if place == 0 or part not in PARTICLES:
-                self._entries[part].append(Entry(roleset, pos, tuple(parts[:place]), tuple(parts[place + 1 :])))
+                self._entries[part].append(
+                    Entry(roleset, pos, tuple(parts[:place]), tuple(parts[place + 1 :]))
+                )
 
     def _look_up(self, word: str) -> tuple[Entry, ...]:
-        plain = "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
+        plain = "".join(
+            letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter)
+        )
         spellings = dict.fromkeys([word, plain, *(pattern.sub(new, plain) for pattern, new in _SPELLINGS)])
         found = [entry for spelling in spellings for entry in self._entries.get(spelling, ())]
         if not found:
@@ -111,7 +117,11 @@ class AliasIndex:
         phrases = [entry for entry in entries if entry.before or entry.after]
         verb = self.lemma(word, "VBN")
         if pos == "v":
-            other = [entry for entry in self.entries(word) if entry.pos in "jnm" and word not in (lemma, lemma + "s")]
+            other = [
+                entry
+                for entry in self.entries(word)
+                if entry.pos in "jnm" and word not in (lemma, lemma + "s")
+            ]
         else:
             is_participle = verb != word and not word.endswith("s")
             other = [entry for entry in self.entries(verb) if entry.pos == "v" and is_participle]
@@ -127,14 +137,20 @@ class AliasIndex:
             entry.before[::-1], behind, words, tags
         )
 
-    def _in_order(self, parts: Sequence[str], places: range, words: Sequence[str], tags: Sequence[str]) -> bool:
+    def _in_order(
+        self, parts: Sequence[str], places: range, words: Sequence[str], tags: Sequence[str]
+    ) -> bool:
         remaining = iter(places)
-        return all(any(self._is_part(part, words[place], tags[place]) for place in remaining) for part in parts)
+        return all(
+            any(self._is_part(part, words[place], tags[place]) for place in remaining) for part in parts
+        )
 
     def _is_part(self, part: str, word: str, tag: str) -> bool:
         if not word:
             return tag in ("RP", "IN", "RB", "TO") if part in PARTICLES else True
-        return word.lower() in (part, part + "to") or (part not in PARTICLES and self.lemma(word, tag) == part)
+        return word.lower() in (part, part + "to") or (
+            part not in PARTICLES and self.lemma(word, tag) == part
+        )
 
 
 def _is_tight(entry: Entry, words: Sequence[str], tags: Sequence[str], index: int) -> bool:
@@ -144,6 +160,8 @@ def _is_tight(entry: Entry, words: Sequence[str], tags: Sequence[str], index: in
         if tags[place].startswith("VB") and place > index + 2:
             break
         is_close = place == index + 1 or tags[place] == "RP" or words[index + 1] == "-"
-        if is_close and (words[place].lower() == entry.after[0] or (not words[place] and tags[place] == "RP")):
+        if is_close and (
+            words[place].lower() == entry.after[0] or (not words[place] and tags[place] == "RP")
+        ):
             return True
     return False

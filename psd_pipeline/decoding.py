@@ -11,7 +11,9 @@ MIN_SPAN_SCORE = 0.3  # about half the F1 is the best cut for a calibrated score
 _CORE = frozenset(f"ARG{number}" for number in range(7))
 
 
-def likely_spans(scores: SpanScores, places: Sequence[int], roles: Sequence[str], floor: float) -> list[list[Argument]]:
+def likely_spans(
+    scores: SpanScores, places: Sequence[int], roles: Sequence[str], floor: float
+) -> list[list[Argument]]:
     """For each predicate, every span with P(role, start)·P(end | start) of at least `floor`, best first."""
     spans: list[list[Argument]] = [[] for _ in places]
     owners, starts, labels = np.nonzero(scores.starts[:, :, 1:] >= floor)
@@ -20,7 +22,11 @@ def likely_spans(scores: SpanScores, places: Sequence[int], roles: Sequence[str]
     ends = np.exp(pointers - pointers.max(1, keepdims=True))
     joint = ends * (scores.starts[owners, starts, labels + 1] / ends.sum(1))[:, None]
     rows, lasts = np.nonzero(joint >= floor)
-    found = zip(joint[rows, lasts].tolist(), *(column[rows].tolist() for column in (owners, labels, starts)), lasts.tolist())
+    found = zip(
+        joint[rows, lasts].tolist(),
+        *(column[rows].tolist() for column in (owners, labels, starts)),
+        lasts.tolist(),
+    )
     for score, owner, label, start, last in sorted(found, reverse=True):
         if not start <= places[owner] <= last and start <= last:
             spans[owner].append(Argument(roles[label], start, last + 1, score))
@@ -61,7 +67,9 @@ def pair_light_verbs(predicates: Sequence[Predicate]) -> None:
         return
     by_index = {predicate.index: predicate for predicate in predicates}
     for predicate in predicates:
-        predicate.arguments = [span for span in predicate.arguments if span.label not in (LIGHT_VERB, TRUE_PREDICATE)]
+        predicate.arguments = [
+            span for span in predicate.arguments if span.label not in (LIGHT_VERB, TRUE_PREDICATE)
+        ]
     for (verb, noun), score in links.items():
         if score >= MIN_SPAN_SCORE and verb in by_index and noun in by_index:
             nouns = [span for span in by_index[verb].arguments if span.label == TRUE_PREDICATE]

@@ -60,7 +60,8 @@ def get_arguments(token: Token) -> tuple[Span, ...]:
     record = stored_record(token) or {}
     renumbered = record.get("role_map", {})
     return tuple(
-        Span(token.doc, start, end, renumbered.get(label, label)) for label, start, end in argument_tokens(token, record)
+        Span(token.doc, start, end, renumbered.get(label, label))
+        for label, start, end in argument_tokens(token, record)
     )
 
 

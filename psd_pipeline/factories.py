@@ -7,7 +7,13 @@ from spacy.language import Language
 
 from .errors import PsdError
 
-_SENSES = ["token._.roleset", "token._.roleset_score", "token._.roleset_source", "span._.roleset", "doc._.roleset"]
+_SENSES = [
+    "token._.roleset",
+    "token._.roleset_score",
+    "token._.roleset_source",
+    "span._.roleset",
+    "doc._.roleset",
+]
 _ROLES = ["token._.predicate", "token._.arguments", "span._.srl", "doc._.srl"]
 
 

@@ -83,7 +83,9 @@ def check_replaceable(folder: Path) -> None:
     if MANIFEST in foreign:
         foreign -= {MANIFEST, *read_manifest({MANIFEST: (folder / MANIFEST).read_bytes()}, folder)["files"]}
     if foreign:
-        raise PsdError(f"{folder} holds {min(foreign)}, which is no part of a model. Name a new or empty folder.")
+        raise PsdError(
+            f"{folder} holds {min(foreign)}, which is no part of a model. Name a new or empty folder."
+        )
 
 
 def write_folder(files: Files, folder: Path) -> None:

@@ -23,7 +23,9 @@ def read_host_annotations(passage: Passage, aliases: AliasIndex) -> None:
         tokens = [doc[index] for index in passage.tokens_of(number)]
         sentence.tags, sentence.deps = [token.tag_ for token in tokens], [token.dep_ for token in tokens]
         for predicate in sentence.predicates:
-            predicate.lemma = repaired_lemma(tokens[predicate.index], sentence.words[predicate.index], aliases)
+            predicate.lemma = repaired_lemma(
+                tokens[predicate.index], sentence.words[predicate.index], aliases
+            )
             predicate.vector = None
 
 

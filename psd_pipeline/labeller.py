@@ -35,10 +35,14 @@ class Labeller:
             for predicate in found:
                 predicate.index += start
                 spans = consistent(predicate.arguments)
-                predicate.arguments = [s._replace(start=s.start + start, end=s.end + start) for s in spans] if start else spans
+                predicate.arguments = (
+                    [s._replace(start=s.start + start, end=s.end + start) for s in spans] if start else spans
+                )
             sentence.predicates += [predicate for predicate in found if predicate.index in own]
         sentence.predicates = [
-            predicate for predicate in sentence.predicates if predicate.index in named or self._belongs(sentence, predicate)
+            predicate
+            for predicate in sentence.predicates
+            if predicate.index in named or self._belongs(sentence, predicate)
         ]
         return sentence
 
@@ -56,7 +60,9 @@ class Labeller:
     ) -> list[Predicate]:
         """One window's predicates, each with all its likely spans, which may still overlap."""
         likely = np.flatnonzero(encoded.confidences >= self.min_confidence).tolist()
-        certain = {index for index in named if 0 <= index < len(words)} | self._taught_places(words, encoded.tags)
+        certain = {index for index in named if 0 <= index < len(words)} | self._taught_places(
+            words, encoded.tags
+        )
         places = sorted(certain.union(index for index in likely if words[index].lower() not in MODALS))
         if not places:
             return []
@@ -66,7 +72,9 @@ class Labeller:
         confidences = [1.0 if index in certain else float(encoded.confidences[index]) for index in places]
         return [
             Predicate(index, lemma, arguments, confidence=confidence, vector=vector)
-            for index, lemma, arguments, confidence, vector in zip(places, lemmas, spans, confidences, encoded.vectors[places])
+            for index, lemma, arguments, confidence, vector in zip(
+                places, lemmas, spans, confidences, encoded.vectors[places]
+            )
         ]
 
     def _windows(self, sentence: Sentence) -> Iterator[tuple[int, range, Encoded]]:

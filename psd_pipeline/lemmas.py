@@ -17,7 +17,16 @@ _SILENT_E = re.compile(
     r"(?:[cuv]|[^z]z|[^s]s|[^n]g|[a]ng|[^aeioulrw]l|[ae]th|rout|creat|[^aeo]at|qu[aio][^aeiouwxy]|[^aeiou]r"
     r"|[^aeiou](?:[aiouy][bdgkm]|[aiuy][nr]|[ou]t|[ao]p|[uy]l|ed)|^[^aeiou]*[aeiouy][^aeiouwxy])$"
 )
-_PLURALS = (("ies", "y"), ("s", ""), ("es", ""), ("ves", "f"), ("ves", "fe"), ("ses", "sis"), ("zzes", "z"), ("sses", "s"))
+_PLURALS = (
+    ("ies", "y"),
+    ("s", ""),
+    ("es", ""),
+    ("ves", "f"),
+    ("ves", "fe"),
+    ("ses", "sis"),
+    ("zzes", "z"),
+    ("sses", "s"),
+)
 
 
 def part_of_speech(tag: str) -> str:
@@ -61,7 +70,9 @@ def _verb_lemmas(word: str, tag: str) -> Iterator[str]:
         yield from _stems(word, ending)
     yield word
     # Less likely, so only taken when the inventory has them: "babysat", "tryin".
-    yield from (word[:cut] + _VERBS[word[cut:]] for cut in range(3, min(len(word) - 2, 9)) if word[cut:] in _VERBS)
+    yield from (
+        word[:cut] + _VERBS[word[cut:]] for cut in range(3, min(len(word) - 2, 9)) if word[cut:] in _VERBS
+    )
     yield from _stems(word, "in")
 
 

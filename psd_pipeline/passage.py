@@ -25,7 +25,9 @@ class Passage:
         self.words = normalize(self._tokens, spaces)
         self.starts = self._sentence_starts(boundaries)
         texts = self.words.texts
-        self.sentences = [Sentence(texts[start:end]) for start, end in zip(self.starts, [*self.starts[1:], len(texts)])]
+        self.sentences = [
+            Sentence(texts[start:end]) for start, end in zip(self.starts, [*self.starts[1:], len(texts)])
+        ]
 
     def place_of(self, token: int) -> tuple[int, int] | None:
         """The sentence that a token is in and its first word there, or None for white space."""
@@ -48,7 +50,9 @@ class Passage:
                 predicate = Predicate(
                     min(place[1] + record.get("part", 0), len(sentence.words) - 1),
                     record.get("lemma", ""),
-                    list(self._arguments_in_words(argument_tokens(token, record), start, len(sentence.words))),
+                    list(
+                        self._arguments_in_words(argument_tokens(token, record), start, len(sentence.words))
+                    ),
                     record.get("roleset", ""),
                     record.get("score"),
                     record.get("source", ""),
@@ -65,7 +69,10 @@ class Passage:
             del store[key]
         for start, token, sentence, predicate in self._predicates():
             offset = offsets[token]
-            ranges = ((label, first[start + begin], last[start + end - 1]) for label, begin, end, _ in predicate.arguments)
+            ranges = (
+                (label, first[start + begin], last[start + end - 1])
+                for label, begin, end, _ in predicate.arguments
+            )
             record = {
                 "word": self._tokens[token],
                 "lemma": predicate.lemma,
@@ -89,7 +96,12 @@ class Passage:
         store = self.doc.user_data
         for _, token, _, predicate in self._predicates():
             key = record_key(self._offsets[token])
-            record = {**store[key], "roleset": predicate.roleset, "score": predicate.score, "source": predicate.source}
+            record = {
+                **store[key],
+                "roleset": predicate.roleset,
+                "score": predicate.score,
+                "source": predicate.source,
+            }
             record.pop("role_map", None)
             if predicate.roleset in role_maps:
                 record["role_map"] = dict(role_maps[predicate.roleset])
@@ -105,7 +117,9 @@ class Passage:
                     yield start, token, sentence, predicate
                 previous = token
 
-    def _arguments_in_words(self, ranges: Iterable[tuple[str, int, int]], start: int, length: int) -> Iterator[Argument]:
+    def _arguments_in_words(
+        self, ranges: Iterable[tuple[str, int, int]], start: int, length: int
+    ) -> Iterator[Argument]:
         for label, left, right in ranges:
             begin = max(0, bisect_left(self.words.last, left) - start)
             end = min(length, bisect_left(self.words.first, right) - start)
@@ -119,5 +133,7 @@ class Passage:
             return []
         starts = {0, *(bisect_left(words.last, token) for token, mark in enumerate(boundaries) if mark == 1)}
         if 0 in boundaries:
-            starts.update(word for word in sentence_starts(words.texts, words.gaps) if not boundaries[words.first[word]])
+            starts.update(
+                word for word in sentence_starts(words.texts, words.gaps) if not boundaries[words.first[word]]
+            )
         return sorted(starts - {len(words.texts)})

@@ -45,7 +45,9 @@ class SrlPipe(PropBankPipe):
     def build(self, files: Files) -> Model:
         model = super().build(files)
         if model.encoder_id is None:
-            raise ModelError('The paper\'s models have no role labeller. Use this one with the pipe "roleset".')
+            raise ModelError(
+                'The paper\'s models have no role labeller. Use this one with the pipe "roleset".'
+            )
         return model
 
     @property
@@ -96,9 +98,13 @@ class RolesetPipe(PropBankPipe):
     def annotate(self, docs: Sequence[Doc]) -> None:
         model = self.load()
         passages = [Passage(doc) for doc in docs]
-        unlabelled = [passage for passage in passages if not passage.read_predicates() and not _hand_off(passage)]
+        unlabelled = [
+            passage for passage in passages if not passage.read_predicates() and not _hand_off(passage)
+        ]
         if unlabelled:
-            self.run_all(model.labeller.label, [sentence for passage in unlabelled for sentence in passage.sentences])
+            self.run_all(
+                model.labeller.label, [sentence for passage in unlabelled for sentence in passage.sentences]
+            )
             for passage in unlabelled:
                 passage.write_predicates()
         if model.encoder_id is None:
@@ -124,7 +130,9 @@ class RolesetPipe(PropBankPipe):
             if hand_off and hand_off.encoder_id == model.encoder_id:
                 for sentence, earlier in zip(passage.sentences, hand_off.sentences):
                     _take_over(sentence, earlier, model)
-            missing += [s for s in passage.sentences if any(predicate.vector is None for predicate in s.predicates)]
+            missing += [
+                s for s in passage.sentences if any(predicate.vector is None for predicate in s.predicates)
+            ]
         if missing:
             self.run_all(model.labeller.describe, missing)
 
@@ -140,4 +148,6 @@ def _take_over(sentence: Sentence, earlier: Sentence, model: Model) -> None:
     for predicate in sentence.predicates:
         if predicate.index in vectors:
             predicate.vector = vectors[predicate.index]
-            predicate.lemma = model.aliases.lemma(sentence.words[predicate.index], sentence.tags[predicate.index])
+            predicate.lemma = model.aliases.lemma(
+                sentence.words[predicate.index], sentence.tags[predicate.index]
+            )

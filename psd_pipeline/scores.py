@@ -35,7 +35,9 @@ class Outcome(NamedTuple):
         return self.predicted.roleset if self.predicted else ""
 
 
-def outcomes(gold: Sequence[Sentence], predicted: Sequence[Sentence], inventory: Inventory) -> Iterator[Outcome]:
+def outcomes(
+    gold: Sequence[Sentence], predicted: Sequence[Sentence], inventory: Inventory
+) -> Iterator[Outcome]:
     """Left out are tokens whose roleset was dropped after PropBank 3.1, and unlisted ones in a partly labelled sentence."""
     for number, (truth, answer) in enumerate(zip(gold, predicted, strict=True)):
         true, found = ({predicate.index: predicate for predicate in s.predicates} for s in (truth, answer))
@@ -53,7 +55,9 @@ def score(gold: Sequence[Sentence], predicted: Sequence[Sentence], inventory: In
     words = Counter(map(first_word, inventory.rolesets))
     ambiguous = {roleset for roleset in inventory.rolesets if words[first_word(roleset)] > 1}
     wrong = [outcome for outcome in scored if outcome.truth != outcome.answer]
-    unscored = sum(predicate.roleset in inventory.dropped for sentence in gold for predicate in sentence.predicates)
+    unscored = sum(
+        predicate.roleset in inventory.dropped for sentence in gold for predicate in sentence.predicates
+    )
     tokens = sum(len(sentence.words) for sentence in gold) - unscored if is_complete else len(scored)
     return {
         "sentences": len(gold),
@@ -62,7 +66,9 @@ def score(gold: Sequence[Sentence], predicted: Sequence[Sentence], inventory: In
         "sla": _percent(len(gold) - len({outcome.sentence for outcome in wrong}), len(gold)),
         "calibration_error": _calibration_error(scored),
         **{
-            kind: _predicate_scores([outcome for outcome in scored if outcome.pos == pos], ambiguous, is_complete)
+            kind: _predicate_scores(
+                [outcome for outcome in scored if outcome.pos == pos], ambiguous, is_complete
+            )
             for pos, kind in _KINDS.items()
         },
         "confusions": [
@@ -78,7 +84,9 @@ def doc_sentence(doc: Doc) -> Sentence:
     for token, record in stored_records(doc):
         arguments = [Argument(span.label_, span.start, span.end) for span in get_arguments(token)]
         roleset, probability = record.get("roleset", ""), record.get("score")
-        sentence.predicates.append(Predicate(token.i, record.get("lemma", ""), arguments, roleset, probability))
+        sentence.predicates.append(
+            Predicate(token.i, record.get("lemma", ""), arguments, roleset, probability)
+        )
         sentence.tags[token.i] = record.get("tag", "")
     return sentence
 
@@ -87,7 +95,11 @@ def score_examples(examples: Iterable[Example]) -> dict[str, float | None]:
     """The scores for `nlp.evaluate`, from 0 to 1. The two Docs of an example may be tokenized differently."""
     pairs = [(doc_sentence(example.reference), _aligned(example)) for example in examples]
     scores = score([gold for gold, _ in pairs], [predicted for _, predicted in pairs], shipped_inventory())
-    names = {f"{kind}_{name[0]}": f"{kind}_{name}" for kind in ("roleset", "argument") for name in ("precision", "recall", "f1")}
+    names = {
+        f"{kind}_{name[0]}": f"{kind}_{name}"
+        for kind in ("roleset", "argument")
+        for name in ("precision", "recall", "f1")
+    }
     is_labelled = any(gold.predicates for gold, _ in pairs)
     return {short: (scores[name] or 0) / 100 if is_labelled else None for short, name in names.items()}
 
@@ -99,7 +111,8 @@ def _aligned(example: Example) -> Sentence:
     for predicate in sentence.predicates:
         predicate.index = int(onto[predicate.index][-1])
         predicate.arguments = [
-            Argument(label, int(onto[start][0]), int(onto[end - 1][-1]) + 1) for label, start, end, _ in predicate.arguments
+            Argument(label, int(onto[start][0]), int(onto[end - 1][-1]) + 1)
+            for label, start, end, _ in predicate.arguments
         ]
     return sentence
 
@@ -112,13 +125,18 @@ def _predicate_scores(scored: Sequence[Outcome], ambiguous: set[str], is_complet
         if outcome.truth in ambiguous:
             by_roleset[outcome.truth].append(outcome.truth == outcome.answer)
     spans = [(_spans(outcome.gold), _spans(outcome.predicted)) for outcome in scored if outcome.has_roles]
-    span_counts = (sum(len(true & found) for true, found in spans), *(sum(len(pair[side]) for pair in spans) for side in (1, 0)))
+    span_counts = (
+        sum(len(true & found) for true, found in spans),
+        *(sum(len(pair[side]) for pair in spans) for side in (1, 0)),
+    )
     answered = sum(bool(outcome.answer) for outcome in scored)
     return {
         "predicates": len(labelled),
         **_f1("roleset", *((right, answered, len(labelled)) if is_complete else (0, 0, 0))),
         **_f1("argument", *span_counts),
-        "balanced_accuracy": _percent(sum(sum(hits) / len(hits) for hits in by_roleset.values()), len(by_roleset)),
+        "balanced_accuracy": _percent(
+            sum(sum(hits) / len(hits) for hits in by_roleset.values()), len(by_roleset)
+        ),
         "pla": _percent(right, len(labelled)),
         "ppc": _percent(sum(bool(outcome.answer) for outcome in labelled), len(labelled)),
     }
@@ -142,7 +160,11 @@ def _percent(part: float, whole: int) -> float | None:
 
 def _calibration_error(scored: Sequence[Outcome]) -> float | None:
     """The gap between score and accuracy in ten equally wide bins, weighted by their size."""
-    answers = [(o.predicted.score, o.truth == o.answer) for o in scored if o.predicted and o.predicted.score is not None]
+    answers = [
+        (o.predicted.score, o.truth == o.answer)
+        for o in scored
+        if o.predicted and o.predicted.score is not None
+    ]
     if not answers:
         return None
     probabilities, hits = np.array(answers, float).T

@@ -34,7 +34,9 @@ class Example:
     def token(self, doc: Doc) -> Token:
         """The predicate in a Doc of this text: the head of "gave up", "co-wrote" or "make-up"."""
         tokens = doc.char_span(self.start, self.end, alignment_mode="expand") or doc[:]
-        first_word = list(takewhile(lambda token: token.i == tokens.start or not token.nbor(-1).whitespace_, tokens))
+        first_word = list(
+            takewhile(lambda token: token.i == tokens.start or not token.nbor(-1).whitespace_, tokens)
+        )
         heads = [token for token in first_word if token.is_alpha and token.lower_ not in PARTICLES]
         return heads[-1] if heads else first_word[-1]
 
@@ -56,4 +58,6 @@ def _example(text: str, roleset: str, path: Path, line: int) -> Example:
         raise InputError(path, line, "put the predicate, and only that, in square brackets: She [kicked] it.")
     before, word, after = match.groups()
     start = len(before)
-    return Example(before + word + after, start, start + len(word), "" if roleset == "-" else roleset, path, line)
+    return Example(
+        before + word + after, start, start + len(word), "" if roleset == "-" else roleset, path, line
+    )

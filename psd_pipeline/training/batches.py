@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..aliases import AliasIndex, Match
+from ..classifiers import PARTS_OF_SPEECH, log_priors
 from ..encoder import Labels, Profiles
 from ..inventory import Inventory
 from ..labeller import WINDOW
 from ..lemmas import part_of_speech
 from ..pieces import PieceCutter, Pieces
 from ..records import Predicate, Sentence
-from ..classifiers import PARTS_OF_SPEECH, log_priors
 
 UNKNOWN = -100
 _PAIR_COST = 0.03  # of a (predicate, word) pair, in pieces
@@ -64,7 +64,9 @@ class Vectorizer:
         self._aliases = AliasIndex(self.inventory)
         self._priors = log_priors(self.counts)
         self._rows = {roleset: row for row, roleset in enumerate(self.inventory.rolesets)}
-        self._tags, self._deps, self._roles = ({name: row for row, name in enumerate(names)} for names in self.labels)
+        self._tags, self._deps, self._roles = (
+            {name: row for row, name in enumerate(names)} for names in self.labels
+        )
 
     def __call__(self, sentences: Iterable[Sentence]) -> list[Instance]:
         return [self._instance(sentence) for sentence in sentences if 0 < len(sentence.words) <= WINDOW]

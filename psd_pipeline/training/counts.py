@@ -4,17 +4,17 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..classifiers import PARTS_OF_SPEECH
 from ..encoder import Profiles
 from ..inventory import Inventory
 from ..lemmas import part_of_speech
 from ..records import Argument, Sentence
-from ..classifiers import PARTS_OF_SPEECH
-
 
 _ROLES = {
     role: place
     for place, role in enumerate(
-        [f"ARG{number}" for number in range(5)] + [f"ARGM-{name}" for name in ("LOC", "DIR", "GOL", "MNR", "PRD", "PRP")]
+        [f"ARG{number}" for number in range(5)]
+        + [f"ARGM-{name}" for name in ("LOC", "DIR", "GOL", "MNR", "PRD", "PRP")]
     )
 }
 _POSITIONS = 6
@@ -27,7 +27,10 @@ def count_rolesets(sentences: Iterable[Sentence], inventory: Inventory) -> np.nd
     for sentence in sentences:
         for predicate in sentence.predicates:
             if predicate.roleset in rows:
-                counts[rows[predicate.roleset], PARTS_OF_SPEECH.index(part_of_speech(sentence.tags[predicate.index]))] += 1
+                counts[
+                    rows[predicate.roleset],
+                    PARTS_OF_SPEECH.index(part_of_speech(sentence.tags[predicate.index])),
+                ] += 1
     return counts
 
 
@@ -49,7 +52,9 @@ def role_profiles(skeletons: Iterable[Sentence], inventory: Inventory) -> Profil
         for alias in roleset.aliases:
             if alias.pos in "vnj":
                 members.setdefault(alias.text.lower().partition("_")[0], set()).add(row)
-    defined = np.array([[str(number) in roleset.roles for number in range(5)] for roleset in inventory.rolesets.values()])
+    defined = np.array(
+        [[str(number) in roleset.roles for number in range(5)] for roleset in inventory.rolesets.values()]
+    )
     shares = []
     for group in map(sorted, members.values()):
         pooled = placed[group].sum(0)

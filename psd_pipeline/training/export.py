@@ -44,7 +44,9 @@ class _Graph:
     def many(self, count: int, operator: str, *inputs: Any, **attributes: Any) -> list[str]:
         names = [f"v{len(self.nodes)}_{index}" for index in range(count)]
         domain = "com.microsoft" if operator in _FUSED else ""
-        self.nodes.append(helper.make_node(operator, list(map(self._name, inputs)), names, domain=domain, **attributes))
+        self.nodes.append(
+            helper.make_node(operator, list(map(self._name, inputs)), names, domain=domain, **attributes)
+        )
         return names
 
     def __call__(self, operator: str, *inputs: Any, **attributes: Any) -> str:
@@ -55,7 +57,10 @@ class _Graph:
 
     def linear(self, value: str, *layers: nn.Linear) -> str:
         """The layers' outputs side by side."""
-        weight, bias = torch.cat([layer.weight for layer in layers]), torch.cat([layer.bias for layer in layers])
+        weight, bias = (
+            torch.cat([layer.weight for layer in layers]),
+            torch.cat([layer.bias for layer in layers]),
+        )
         if not self.quantize:
             return self("Add", self("MatMul", value, weight.T), bias)
         integers, scales = _int8(weight)
@@ -73,7 +78,10 @@ class _Graph:
         bias = torch.cat([stacked("bias_ih"), stacked("bias_hh")], 1)
         settings = {"direction": "bidirectional", "hidden_size": lstm.hidden_size}
         if self.quantize:
-            (inward, inward_scales), (loop, loop_scales) = _int8(stacked("weight_ih")), _int8(stacked("weight_hh"))
+            (inward, inward_scales), (loop, loop_scales) = (
+                _int8(stacked("weight_ih")),
+                _int8(stacked("weight_hh")),
+            )
             zeros = torch.zeros_like(loop_scales, dtype=torch.int8)
             weights = (inward.mT, loop.mT, bias, "", "", "", "", inward_scales, zeros, loop_scales, zeros)
             hidden = self("DynamicQuantizeLSTM", value, *weights, **settings)
@@ -112,7 +120,9 @@ def _words_graph(network: Network, graph: _Graph) -> _Graph:
         attended = graph("MultiHeadAttention", *heads, num_heads=config.num_attention_heads)
         hidden = graph.add_and_normalize(graph.linear(attended, merge.dense), hidden, merge.LayerNorm)
         wide = graph("Gelu", graph.linear(hidden, layer.intermediate.dense))
-        hidden = graph.add_and_normalize(graph.linear(wide, layer.output.dense), hidden, layer.output.LayerNorm)
+        hidden = graph.add_and_normalize(
+            graph.linear(wide, layer.output.dense), hidden, layer.output.LayerNorm
+        )
     ends = (graph("Gather", hidden, places, axis=1) for places in (first, last))
     states = graph("Squeeze", graph.add_and_normalize(*ends, norm=network.norm), [0])  # type: ignore[misc]
     context = network.sense_head.context
@@ -138,7 +148,9 @@ def _embeddings(network: Network, graph: _Graph, pieces: str) -> str:
     start = getattr(embeddings, "padding_idx", -1) + 1  # RoBERTa counts positions from 2
     places = embeddings.position_embeddings.weight[start:] + embeddings.token_type_embeddings.weight[0]
     used = graph("Slice", places, [0], graph("Shape", pieces), [0])
-    return graph.add_and_normalize(graph("Unsqueeze", words, [0]), graph("Unsqueeze", used, [0]), embeddings.LayerNorm)
+    return graph.add_and_normalize(
+        graph("Unsqueeze", words, [0]), graph("Unsqueeze", used, [0]), embeddings.LayerNorm
+    )
 
 
 def _roles_graph(network: Network, graph: _Graph) -> _Graph:
@@ -151,14 +163,18 @@ def _roles_graph(network: Network, graph: _Graph) -> _Graph:
     word_sum, word_product = graph.split(graph("Unsqueeze", graph.linear(states, head.word), [1]), halves)
     own_sum, own_product = graph.split(graph.linear(graph("Gather", states, places), head.predicate), halves)
     positions = graph("Range", 0, graph("Gather", graph("Shape", states), 0), 1)
-    offsets = graph("Clip", graph("Sub", graph("Unsqueeze", positions, [1]), places), -MAX_DISTANCE, MAX_DISTANCE)
+    offsets = graph(
+        "Clip", graph("Sub", graph("Unsqueeze", positions, [1]), places), -MAX_DISTANCE, MAX_DISTANCE
+    )
     distances = graph("Gather", head.distance.weight, graph("Add", offsets, MAX_DISTANCE))
     own = graph("Add", own_sum, graph.linear(profiles, head.profile))
     pairs = graph("Relu", graph("Sum", graph("Mul", word_product, own_product), word_sum, own, distances))
     hidden = pairs
     for lstm in head.lstms:
         hidden = graph.lstm(hidden, lstm)  # type: ignore[arg-type]
-    scores = graph("Transpose", graph.linear(graph("Concat", hidden, pairs, axis=-1), head.output), perm=[1, 0, 2])
+    scores = graph(
+        "Transpose", graph.linear(graph("Concat", hidden, pairs, axis=-1), head.output), perm=[1, 0, 2]
+    )
     starts, queries, keys = graph.split(scores, head.output_sizes)
     graph.output("starts", graph("Softmax", starts, axis=-1))
     graph.output("queries", queries)

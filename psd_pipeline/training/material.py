@@ -1,29 +1,19 @@
-"""The text that a model learns from, in the model's own words and without any held-out sentence."""
+"""Prepare labelled sentences for training."""
 
-import logging
 import zlib
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
-from pathlib import Path
 
 import spacy
 from spacy.tokens import Doc
 from tqdm import tqdm
 
-from ..corpora.data import FRAMES, locate
-from ..corpora.ewt import read_ewt
 from ..corpora.examples import Example
-from ..corpora.frame_examples import fingerprint, is_frames_dev, read_frame_examples
 from ..errors import PsdError
-from ..frames import Frame, read_frames
-from ..inventory import Inventory
 from ..lemmas import HAS_TAG
 from ..records import Predicate, Sentence
 from ..words import normalize, tokenize
 
-logger = logging.getLogger(__name__)
 _SHORT_FORMS = {"has": "'s", "is": "'s", "had": "'d", "would": "'d"}
 
 
@@ -63,10 +53,14 @@ def example_in_words(example: Example) -> Sentence:
 
 def parse(sentences: Sequence[Sentence], pipeline: str) -> None:
     """Fill in dependency labels, and tags where there are none, from one of spaCy's English pipelines."""
+    if not sentences:
+        return
     try:
         nlp = spacy.load(pipeline, exclude=["ner", "lemmatizer", "attribute_ruler"])
     except OSError:
-        raise PsdError(f"Training needs {pipeline}. Install it with `python -m spacy download {pipeline}`.") from None
+        raise PsdError(
+            f"Training needs {pipeline}. Install it with `python -m spacy download {pipeline}`."
+        ) from None
     docs = (Doc(nlp.vocab, s.words, sent_starts=[True] + [False] * (len(s.words) - 1)) for s in sentences)
     for sentence, doc in zip(tqdm(sentences, "Parsing", mininterval=2), nlp.pipe(docs, batch_size=128)):
         sentence.deps = [token.dep_ for token in doc]

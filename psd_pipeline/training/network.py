@@ -32,7 +32,9 @@ class RoleScores(NamedTuple):
 
     starts: Tensor  # (predicates, words, 1 + roles); class 0 is "none"
     covers: Tensor  # the same shape; it only helps training
-    queries: Tensor  # (predicates, words, pointer width): the score of start i and end j is queries[i]·keys[j]
+    queries: (
+        Tensor  # (predicates, words, pointer width): the score of start i and end j is queries[i]·keys[j]
+    )
     keys: Tensor
 
 
@@ -100,12 +102,25 @@ class Network(nn.Module):
     """The encoder and its heads. The word head scores tags, dependency labels, and being a predicate."""
 
     def __init__(
-        self, *, base: str, tags: int, deps: int, roles: int, profile_width: int, role_layers: int, definitions: Tensor, frozen_layers: int = 0
+        self,
+        *,
+        base: str,
+        tags: int,
+        deps: int,
+        roles: int,
+        profile_width: int,
+        role_layers: int,
+        definitions: Tensor,
+        frozen_layers: int = 0,
     ) -> None:
         super().__init__()
         # Dropout inside the encoder costs a fifth of the time on a CPU.
         self.encoder = AutoModel.from_pretrained(
-            base, attn_implementation="plain", add_pooling_layer=False, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0
+            base,
+            attn_implementation="plain",
+            add_pooling_layer=False,
+            hidden_dropout_prob=0.0,
+            attention_probs_dropout_prob=0.0,
         )
         self.encoder.embeddings.word_embeddings.requires_grad_(False)
         if frozen_layers:

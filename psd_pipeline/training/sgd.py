@@ -51,18 +51,26 @@ class _Pair(NamedTuple):
 
 
 def correct(
-    classifiers: Classifiers, rows: Sequence[Row], framesets: Mapping[str, Sequence[str]], settings: Settings, jobs: int = -1
+    classifiers: Classifiers,
+    rows: Sequence[Row],
+    framesets: Mapping[str, Sequence[str]],
+    settings: Settings,
+    jobs: int = -1,
 ) -> Classifiers:
     """Fit the given framesets, each on its own, and leave all other weights as they are.
 
     The regression is on pairs: P(right beats rival) = sigmoid(score(right) - score(rival)).
     """
-    places = {roleset: (name, place) for name, members in framesets.items() for place, roleset in enumerate(members)}
+    places = {
+        roleset: (name, place) for name, members in framesets.items() for place, roleset in enumerate(members)
+    }
     pairs: dict[str, list[_Pair]] = defaultdict(list)
     for observation, roleset, is_picked, weight in rows:
         if len(observation.candidates) < 2:
             continue
-        scores = dict(zip(observation.candidates, classifiers.scores(observation, prior_weight=not is_picked)))
+        scores = dict(
+            zip(observation.candidates, classifiers.scores(observation, prior_weight=not is_picked))
+        )
         own, winner = places.get(roleset, ("", -1))
         for rival in observation.candidates:
             other, loser = places.get(rival, ("", -1))
@@ -73,7 +81,9 @@ def correct(
         delayed(_fit)([classifiers.weights[roleset] for roleset in framesets[name]], own_pairs, settings)
         for name, own_pairs in pairs.items()
     )
-    changed = {roleset: weights for name, fit in zip(pairs, fits) for roleset, weights in zip(framesets[name], fit)}
+    changed = {
+        roleset: weights for name, fit in zip(pairs, fits) for roleset, weights in zip(framesets[name], fit)
+    }
     return Classifiers({**classifiers.weights, **changed}, classifiers.match)
 
 
@@ -119,7 +129,9 @@ def _in_blocks(inputs: sparse.coo_matrix, blocks: np.ndarray, count: int) -> spa
     height, width = inputs.shape
     kept = blocks[inputs.row] >= 0
     rows = inputs.row[kept]
-    return sparse.csr_matrix((inputs.data[kept], (rows, inputs.col[kept] + width * blocks[rows])), (height, width * count))
+    return sparse.csr_matrix(
+        (inputs.data[kept], (rows, inputs.col[kept] + width * blocks[rows])), (height, width * count)
+    )
 
 
 def _added(old: Weights, vocabulary: np.ndarray, correction: np.ndarray, settings: Settings) -> Weights:

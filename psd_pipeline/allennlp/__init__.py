@@ -1,0 +1,1 @@
+"""AllenNLP's SRL archives and output format, without AllenNLP."""

@@ -1,0 +1,62 @@
+"""Score a model on a named corpus or on your own labelled file."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from .options import add_data, add_model
+
+_ROWS = {
+    "predicates": "Gold predicates",
+    "roleset_f1": "Roleset F1",
+    "argument_f1": "Argument F1",
+    "balanced_accuracy": "Balanced accuracy",
+    "pla": "PLA",
+    "ppc": "PPC",
+    "tla": "TLA",
+    "sla": "SLA",
+    "calibration_error": "Calibration error",
+}
+_COLUMNS = {"verbs": "verbs", "nouns": "nouns", "adjectives": "adjectives", "baseline": "most frequent"}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "corpus", help="ewt-dev, ewt-test, frames-dev, little-prince, an examples file or a CoNLL file"
+    )
+    add_model(parser)
+    add_data(parser)
+    parser.add_argument(
+        "--host", metavar="PIPELINE", help="the spaCy pipeline to run first, which the paper's models need"
+    )
+    parser.add_argument("--json", action="store_true", help="print the scores as JSON")
+
+
+def run(arguments: Namespace) -> None:
+    from ..evaluation import evaluate
+
+    scores = evaluate(arguments.corpus, model=arguments.model, data=arguments.data, host=arguments.host)
+    print(json.dumps(scores, indent=1) if arguments.json else "\n".join(_report(arguments.corpus, scores)))
+
+
+def _report(corpus: str, scores: Mapping[str, Any]) -> Iterator[str]:
+    columns = {"all": scores} | {title: scores[key] for key, title in _COLUMNS.items() if key in scores}
+    yield f"{corpus}: {scores['sentences']:,} sentences"
+    yield from (f"Skipped: {count:,} {what}" for what, count in scores["skipped"].items())
+    yield "\n" + " " * 18 + "".join(f"{title:>15}" for title in columns)
+    for key, title in _ROWS.items():
+        if scores[key] is not None:
+            yield f"{title:18}" + "".join(f"{_cell(column.get(key)):>15}" for column in columns.values())
+    if scores["confusions"]:
+        yield "\nCommonest confusions (gold -> predicted)"
+        yield from (
+            f"{row['count']:6}  {row['gold'] or '-'} -> {row['predicted'] or '-'}"
+            for row in scores["confusions"]
+        )
+
+
+def _cell(value: float | None) -> str:
+    if value is None:
+        return "-"
+    return f"{value:,}" if isinstance(value, int) else f"{value:.{3 if 0 < value < 1 else 2}f}"

@@ -1,0 +1,126 @@
+"""Run the public pipes on a labelled corpus and score what they wrote into the Docs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from .classifiers import CLASSIFIERS_FILE
+from .corpora.data import FRAMES, locate
+from .corpora.ewt import read_ewt
+from .corpora.examples import read_examples
+from .corpora.frame_examples import fingerprint, is_frames_dev, read_frame_examples
+from .corpora.little_prince import read_little_prince
+from .corpora.skeletons import read_columns
+from .errors import PsdError
+from .folders import DEFAULT_MODEL, with_manifest
+from .frames import read_frames
+from .model import Model
+from .pipes import RolesetPipe
+from .records import Predicate, Sentence
+from .scores import doc_sentence, score
+
+CORPORA = ("ewt-train", "ewt-dev", "ewt-test", "frames-dev", "little-prince")
+_COLUMN_SUFFIXES = (".conll", ".gold_conll")
+
+
+def evaluate(
+    corpus: str | Path,
+    *,
+    model: str | Path = DEFAULT_MODEL,
+    data: Path | None = None,
+    host: str | None = None,
+) -> dict[str, Any]:
+    """All the scores on a named corpus or a file. `baseline` has them for each word's most frequent sense."""
+    nlp = _host(host)
+    loaded = Model.load(model)
+    nlp.add_pipe("srl", config={"model": str(model) if loaded.encoder_id else DEFAULT_MODEL})
+    nlp.add_pipe("roleset", config={"model": str(model)})
+    skipped: Counter[str] = Counter()
+    gold, docs = _corpus(str(corpus), nlp, loaded, data, skipped)
+    if not gold:
+        raise PsdError(f"{corpus} has no labelled sentences.")
+    docs = list(nlp.pipe(docs))
+    scores = score(gold, [doc_sentence(doc) for doc in docs], loaded.inventory)
+    by_frequency = RolesetPipe("baseline", most_frequent_sense(loaded)).pipe(docs)
+    baseline = score(gold, [doc_sentence(doc) for doc in by_frequency], loaded.inventory)
+    del baseline["confusions"]
+    return {**scores, "baseline": baseline, "skipped": dict(skipped)}
+
+
+def most_frequent_sense(model: Model) -> Model:
+    """The model with nothing left of its classifiers but frequencies and the kind of alias match."""
+    classifiers = model.chooser.classifiers
+    weights = {
+        roleset: replace(own, vector=0 * own.vector, features=own.features[:0], values=own.values[:0])
+        for roleset, own in classifiers.weights.items()
+    }
+    files = {**model.files, CLASSIFIERS_FILE: replace(classifiers, weights=weights).to_bytes()}
+    return Model(with_manifest(files, model.settings))
+
+
+def read_corpus(name: str, data: Path | None, skipped: Counter[str]) -> list[Sentence]:
+    """One of CORPORA."""
+    if name == "frames-dev":
+        held_out = list(
+            filter(is_frames_dev, read_frame_examples(read_frames(locate(FRAMES, data)).values(), skipped))
+        )
+        trained = {fingerprint(sentence.words) for sentence in read_ewt("train", data, Counter())}
+        unseen = [sentence for sentence in held_out if fingerprint(sentence.words) not in trained]
+        skipped["frame examples that are also in EWT train"] += len(held_out) - len(unseen)
+        return unseen
+    return (
+        read_little_prince(data)
+        if name == "little-prince"
+        else read_ewt(name.removeprefix("ewt-"), data, skipped)
+    )
+
+
+def _host(name: str | None) -> Language:
+    try:
+        return spacy.load(name, exclude=["ner"]) if name else spacy.blank("en")
+    except OSError:
+        raise PsdError(
+            f"spaCy can't find the pipeline {name}. Install it with `python -m spacy download {name}`."
+        ) from None
+
+
+def _corpus(
+    name: str, nlp: Language, model: Model, data: Path | None, skipped: Counter[str]
+) -> tuple[list[Sentence], list[Doc]]:
+    path = Path(name)
+    if name.replace("_", "-") in CORPORA:
+        gold = read_corpus(name.replace("_", "-"), data, skipped)
+    elif not path.is_file():
+        raise PsdError(f"{name} is neither a file nor one of the corpora {', '.join(CORPORA)}.")
+    elif path.suffix in _COLUMN_SUFFIXES:
+        gold = list(read_columns(path))
+    else:
+        return _examples(path, nlp, model)
+    if not all(all(sentence.words) for sentence in gold):
+        raise PsdError(f"{name} is a skeleton: it has no words to label.")
+    return gold, [_one_sentence(nlp, sentence.words) for sentence in gold]
+
+
+def _one_sentence(nlp: Language, words: Sequence[str]) -> Doc:
+    return Doc(nlp.vocab, list(words), sent_starts=[True] + [False] * (len(words) - 1))
+
+
+def _examples(path: Path, nlp: Language, model: Model) -> tuple[list[Sentence], list[Doc]]:
+    examples = read_examples(path)
+    docs = [nlp.make_doc(example.text) for example in examples]
+    gold = [
+        Sentence(
+            [token.text for token in doc],
+            [Predicate(example.token(doc).i, roleset=example.roleset)],
+            complete=False,
+            has_roles=False,
+        )
+        for example, doc in zip(examples, docs)
+    ]
+    return gold, docs

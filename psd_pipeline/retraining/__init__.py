@@ -1,0 +1,1 @@
+"""Refit one frameset after a guideline change."""
