@@ -31,6 +31,14 @@ class _HandOff(NamedTuple):
 _hand_offs: "WeakKeyDictionary[Doc, _HandOff]" = WeakKeyDictionary()
 
 
+def mark_labelled(passage: Passage, encoder_id: str | None = None) -> None:
+    """Tell later pipes that this Doc's roles are labelled, even if it has no predicate.
+
+    With an `encoder_id`, the passage's sentences hold that encoder's tags and vectors, for those pipes to reuse.
+    """
+    _hand_offs[passage.doc] = _HandOff(encoder_id, passage.signature, passage.sentences)
+
+
 class PropBankPipe(ModelPipe[Model]):
     def build(self, files: Files) -> Model:
         return Model.shared(files)
@@ -72,7 +80,7 @@ class SrlPipe(PropBankPipe):
         self.run_all(lambda job: labeller.label(*job), jobs)
         for passage in passages:
             passage.write_predicates()
-            _hand_offs[passage.doc] = _HandOff(model.encoder_id, passage.signature, passage.sentences)
+            mark_labelled(passage, model.encoder_id)
 
 
 class RolesetPipe(PropBankPipe):
@@ -120,7 +128,7 @@ class RolesetPipe(PropBankPipe):
                     apply_rules(sentence, model.aliases, mark_ambiguous=self.mark_ambiguous)
             passage.write_senses(model.role_maps)
             if not self.rules:  # the rules may follow as a pipe of their own
-                _hand_offs[passage.doc] = _HandOff(model.encoder_id, passage.signature, passage.sentences)
+                mark_labelled(passage, model.encoder_id)
 
     def _describe(self, passages: Sequence[Passage], model: Model) -> None:
         """Get tags and vectors for the sentences whose roles came from the Doc, by hand-off where that is valid."""
