@@ -13,6 +13,7 @@ _HOMES = {
     "evaluate": "evaluation",
     "register_extensions": "extensions",
     "render": "viewer",
+    "replay": "retraining.api",
     "retrain": "retraining.api",
     "to_allennlp": "allennlp.output",
 }

@@ -53,11 +53,23 @@ class Frame:
     verbnet: tuple[str, ...]
     framenet: tuple[str, ...]
     examples: tuple[FrameExample, ...]
+    line: int = 0
 
 
 def read_frame_file(path: Path) -> list[Frame]:
     """The rolesets of one file. The frameset is named after the file."""
-    root, lines = _parse(path)
+    return parse_frames(frame_file_content(path), path)
+
+
+def frame_file_content(path: Path) -> bytes:
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(path, None, f"a frame file may have at most {MAX_BYTES:,} bytes")
+    return path.read_bytes()
+
+
+def parse_frames(content: bytes, path: Path) -> list[Frame]:
+    """The rolesets in a frame file's bytes. `path` names the frameset, and the file in errors."""
+    root, lines = _parse(content, path)
     if root.tag != "frameset":
         raise InputError(path, lines[root], f"a frame file starts with <frameset>, not <{root.tag}>")
     frames: dict[str, Frame] = {}
@@ -77,10 +89,8 @@ def read_frames(folder: Path) -> dict[str, Frame]:
     return {frame.id: frame for path in paths for frame in read_frame_file(path)}
 
 
-def _parse(path: Path) -> tuple[Element, dict[Element, int]]:
+def _parse(content: bytes, path: Path) -> tuple[Element, dict[Element, int]]:
     """The tree, and each element's line, which ElementTree's own parser doesn't keep."""
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(path, None, f"a frame file may have at most {MAX_BYTES:,} bytes")
     builder, parser = TreeBuilder(), expat.ParserCreate()
     lines: dict[Element, int] = {}
 
@@ -91,7 +101,7 @@ def _parse(path: Path) -> tuple[Element, dict[Element, int]]:
     parser.EndElementHandler = builder.end
     parser.CharacterDataHandler = builder.data
     try:
-        parser.Parse(path.read_bytes(), True)
+        parser.Parse(content, True)
     except expat.ExpatError as error:
         cause = f"malformed XML: {expat.ErrorString(error.code)} (column {error.offset + 1})"
         raise InputError(path, error.lineno, cause) from None
@@ -115,6 +125,7 @@ def _frame(element: Element, path: Path, lines: dict[Element, int]) -> Frame:
         verbnet=_links(element, "VerbNet", old_verbnet),
         framenet=_links(element, "FrameNet", old_framenet),
         examples=tuple(_example(example, lines[example]) for example in element.iter("example")),
+        line=lines[element],
     )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple
+from zlib import crc32
 
 from .frames import Alias, Frame
 from .resources import package_folder
@@ -15,7 +16,10 @@ INDEX_FILE = "index.json"
 
 
 class Roleset(NamedTuple):
-    """What the index keeps of one roleset."""
+    """What the index keeps of one roleset.
+
+    `role_keys` are checksums of the roles' descriptions, by which retraining recognises a renumbered role.
+    """
 
     id: str
     frameset: str
@@ -23,10 +27,12 @@ class Roleset(NamedTuple):
     roles: tuple[str, ...]
     verbnet: tuple[str, ...] = ()
     framenet: tuple[str, ...] = ()
+    role_keys: tuple[int, ...] = ()
 
     @classmethod
     def from_frame(cls, frame: Frame) -> "Roleset":
-        return cls(frame.id, frame.frameset, frame.aliases, tuple(frame.roles), frame.verbnet, frame.framenet)
+        keys = tuple(crc32(meaning.lower().encode()) % 100_000 for meaning in frame.roles.values())
+        return cls(frame.id, frame.frameset, frame.aliases, tuple(frame.roles), frame.verbnet, frame.framenet, keys)
 
 
 @dataclass(eq=False)
@@ -65,6 +71,14 @@ class Inventory:
             members[roleset.frameset].append(roleset.id)
         return dict(members)
 
+    def find(self, typed: str) -> str | None:
+        """The ID that a user means by `Kick.01` or `kick-01`."""
+        return typed if typed in self.rolesets else self._by_tidy_id.get(tidy_id(typed))
+
+    @cached_property
+    def _by_tidy_id(self) -> dict[str, str]:
+        return {tidy_id(roleset): roleset for roleset in self.rolesets}
+
     def current(self, roleset: str) -> str:
         """Today's ID for a corpus's ID, or "" if there is none."""
         return roleset if roleset in self.rolesets or is_light(roleset) else self.dropped.get(roleset, "")
@@ -79,6 +93,16 @@ def shipped_inventory() -> Inventory:
 def is_light(roleset: str) -> bool:
     """Whether this is a light verb's ID, such as `take.LV`."""
     return roleset.endswith(".LV")
+
+
+def tidy_id(typed: str) -> str:
+    """An ID as PropBank would spell it.
+
+    >>> tidy_id(" Kick-1"), tidy_id("give up.07"), tidy_id("Take.lv")
+    ('kick.01', 'give_up.07', 'take.LV')
+    """
+    match = re.fullmatch(r"(.+?)[.\-_ ]+(\d+|lv)", typed.strip().lower())
+    return f"{re.sub('[ -]+', '_', match[1])}.{match[2].upper().zfill(2)}" if match else typed.strip().lower()
 
 
 def first_word(roleset: str) -> str:

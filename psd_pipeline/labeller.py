@@ -31,7 +31,7 @@ class Labeller:
         words = sentence.words
         for start, own, encoded in self._windows(sentence):
             found = self.frames(words[start : start + WINDOW], encoded, [index - start for index in named])
-            pair_light_verbs(found)
+            pair_light_verbs([p for p in found if encoded.confidences[p.index] >= self.min_confidence])
             for predicate in found:
                 predicate.index += start
                 spans = consistent(predicate.arguments)
@@ -60,22 +60,21 @@ class Labeller:
     ) -> list[Predicate]:
         """One window's predicates, each with all its likely spans, which may still overlap."""
         likely = np.flatnonzero(encoded.confidences >= self.min_confidence).tolist()
-        certain = {index for index in named if 0 <= index < len(words)} | self._taught_places(
-            words, encoded.tags
-        )
-        places = sorted(certain.union(index for index in likely if words[index].lower() not in MODALS))
-        if not places:
-            return []
+        found = [index for index in likely if words[index].lower() not in MODALS]
+        certain = {index for index in named if 0 <= index < len(words)} | self._taught_places(words, encoded.tags)
+        # In one call they would share int8 scales, and an added word would change the others' scores.
+        groups = filter(None, [found, sorted(certain.difference(found))])
+        predicates = [predicate for group in groups for predicate in self._with_spans(words, encoded, group, floor)]
+        for predicate in predicates:
+            predicate.confidence = 1.0 if predicate.index in certain else encoded.confidences.item(predicate.index)
+        return sorted(predicates, key=lambda predicate: predicate.index)
+
+    def _with_spans(self, words: Sequence[str], encoded: Encoded, places: list[int], floor: float) -> list[Predicate]:
         lemmas = [self.aliases.lemma(words[index], encoded.tags[index]) for index in places]
         scores = self.encoder.score_spans(encoded, places, lemmas)
         spans = likely_spans(scores, places, self.encoder.labels.roles, floor)
-        confidences = [1.0 if index in certain else float(encoded.confidences[index]) for index in places]
-        return [
-            Predicate(index, lemma, arguments, confidence=confidence, vector=vector)
-            for index, lemma, arguments, confidence, vector in zip(
-                places, lemmas, spans, confidences, encoded.vectors[places]
-            )
-        ]
+        rows = zip(places, lemmas, spans, encoded.vectors[places])
+        return [Predicate(index, lemma, arguments, vector=vector) for index, lemma, arguments, vector in rows]
 
     def _windows(self, sentence: Sentence) -> Iterator[tuple[int, range, Encoded]]:
         """Encode each window, and add the tags and labels of its own words to the sentence."""

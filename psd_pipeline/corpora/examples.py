@@ -1,9 +1,8 @@
 """Read an examples file: sentences with one bracketed predicate each, and its roleset."""
 
-import csv
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from itertools import takewhile
 from pathlib import Path
 
@@ -11,7 +10,12 @@ from spacy.tokens import Doc, Token
 
 from ..aliases import PARTICLES
 from ..errors import InputError
+from ..inventory import Inventory, first_word, tidy_id
+from .tables import read_fields
 
+MAX_LETTERS = 10_000
+_FIELDS = ("text", "roleset")
+_NO_ROLESET = ("-", "–", "—")
 _MARKED = re.compile(r"([^\[\]]*)\[([^\[\]]+)\]([^\[\]]*)")
 
 
@@ -34,30 +38,45 @@ class Example:
     def token(self, doc: Doc) -> Token:
         """The predicate in a Doc of this text: the head of "gave up", "co-wrote" or "make-up"."""
         tokens = doc.char_span(self.start, self.end, alignment_mode="expand") or doc[:]
-        first_word = list(
+        leading = list(
             takewhile(lambda token: token.i == tokens.start or not token.nbor(-1).whitespace_, tokens)
         )
-        heads = [token for token in first_word if token.is_alpha and token.lower_ not in PARTICLES]
-        return heads[-1] if heads else first_word[-1]
+        heads = [token for token in leading if token.is_alpha and token.lower_ not in PARTICLES]
+        return heads[-1] if heads else leading[-1]
 
 
-def read_examples(path: Path) -> list[Example]:
-    """The examples of a file with the fields `text` and `roleset`."""
-    return [_example(text, roleset, path, line) for line, text, roleset in _rows(path)]
+def read_examples(path: Path, inventory: Inventory | None = None) -> list[Example]:
+    """The examples of a CSV, TSV or JSON Lines file. With `inventory`, IDs are checked and spelt its way."""
+    examples = [
+        parse_example(text, roleset, path, line) for line, (text, roleset) in read_fields(path, _FIELDS)
+    ]
+    return [_with_known_id(example, inventory) for example in examples] if inventory else examples
 
 
-def _rows(path: Path) -> Iterator[tuple[int, str, str]]:
-    with path.open(encoding="utf-8-sig", newline="") as stream:
-        for line, row in enumerate(csv.DictReader(stream, delimiter="\t"), 2):
-            yield line, row["text"], row["roleset"]
+def parse_example(text: str, roleset: str, path: Path, line: int) -> Example:
+    if len(text) > MAX_LETTERS:
+        raise InputError(path, line, f"an example may have at most {MAX_LETTERS:,} characters")
+    match = _MARKED.fullmatch(text.strip())
+    if not match or not match[2].strip():
+        problem = "more than one pair of" if text.count("[") > 1 else "no word in"
+        raise InputError(
+            path, line, f"the text has {problem} square brackets. Mark the predicate: She [kicked] it."
+        )
+    if not roleset.strip():
+        raise InputError(path, line, 'the roleset is empty. Write "-" if the word has none.')
+    before, inside, after = match.groups()
+    start = len(before) + len(inside) - len(inside.lstrip())
+    label = "" if roleset.strip() in _NO_ROLESET else roleset.strip()
+    return Example(before + inside + after, start, start + len(inside.strip()), label, path, line)
 
 
-def _example(text: str, roleset: str, path: Path, line: int) -> Example:
-    match = _MARKED.fullmatch(text)
-    if not match:
-        raise InputError(path, line, "put the predicate, and only that, in square brackets: She [kicked] it.")
-    before, word, after = match.groups()
-    start = len(before)
-    return Example(
-        before + word + after, start, start + len(word), "" if roleset == "-" else roleset, path, line
-    )
+def _with_known_id(example: Example, inventory: Inventory) -> Example:
+    tidy = tidy_id(example.roleset)
+    if not tidy or tidy.endswith((".LV", ".00")):
+        return replace(example, roleset=tidy)
+    if known := inventory.find(example.roleset):
+        return replace(example, roleset=known)
+    choices = [roleset for roleset in inventory.rolesets if first_word(roleset) == first_word(tidy)]
+    listed = ", ".join(choices or get_close_matches(tidy, inventory.rolesets))
+    advice = f"Choose among {listed}." if listed else "`psd show WORD` lists a word's rolesets."
+    raise InputError(example.path, example.line, f"there is no roleset {example.roleset}. {advice}")

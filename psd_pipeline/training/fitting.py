@@ -121,14 +121,16 @@ def fit_classifiers(
     return replace(shared, weights=weights)
 
 
+def as_evidence(row: Row, lemma: str) -> Evidence:
+    _, pos, features, vector = row.observation
+    return Evidence(row.roleset, lemma, pos, features, np.asarray(vector))
+
+
 def keep_evidence(seen: Iterable[Seen]) -> Iterator[Evidence]:
     """A seeded sample of each roleset's rows, larger for a commoner one."""
     by_roleset = defaultdict(list)
-    for (observation, roleset, *_), lemma in seen:
-        if observation.vector is not None:
-            by_roleset[roleset].append(
-                Evidence(roleset, lemma, observation.pos, observation.features, observation.vector)
-            )
+    for row, lemma in seen:
+        by_roleset[row.roleset].append(as_evidence(row, lemma))
     shuffler = random.Random(0)
     for rows in by_roleset.values():
         yield from shuffler.sample(rows, min(len(rows), max(4, int(2 * math.log2(len(rows))) - 1)))

@@ -1,0 +1,118 @@
+"""Fit one frameset's classifier again, from what it knew, its kept evidence and the user's examples."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..aliases import AliasIndex, Match
+from ..classifiers import PARTS_OF_SPEECH, Classifiers, Observation, Weights
+from ..evidence import Evidence
+from ..training.sgd import Row, Settings, correct
+
+# Tuned on EWT dev and frames-dev with benchmarks/retraining.py.
+SETTINGS = Settings(step=0.01, epochs=20, vector_scale=8.0, smallest=0.005)
+NEWCOMER_HANDICAP = 1.0  # a new sense is rarer than the one that it splits from
+_LOOKALIKE, _CLEARLY = 0.85, 0.02  # cosines
+_MOST_ROUNDS = 5
+
+
+def carried_over(classifiers: Classifiers, old: Iterable[str], heirs: Mapping[str, str]) -> Classifiers:
+    """The classifiers with the rolesets `old` renamed, merged or removed."""
+    weights = dict(classifiers.weights)
+    taken = {roleset: weights.pop(roleset) for roleset in old if roleset in weights}
+    for roleset, own in taken.items():
+        if heir := heirs.get(roleset):
+            weights[heir] = _merged(weights[heir], own) if heir in weights else own
+    return replace(classifiers, weights=weights)
+
+
+def evidence_row(evidence: Evidence, aliases: AliasIndex, always: Sequence[str] = ()) -> Row:
+    """A kept row with the rivals that its word has now."""
+    entries = aliases.entries(evidence.lemma)
+    phrases = {entry[2:] for entry in entries if entry.roleset == evidence.roleset}
+    candidates = dict.fromkeys([evidence.roleset, *always], Match.WORD)
+    for entry in sorted(entries, key=lambda entry: entry.pos == PARTS_OF_SPEECH[evidence.pos]):
+        if not (entry.before or entry.after):
+            candidates[entry.roleset] = (
+                Match.WORD if entry.pos == PARTS_OF_SPEECH[evidence.pos] else Match.OTHER_POS
+            )
+        elif entry[2:] in phrases and ((), ()) not in phrases:
+            candidates[entry.roleset] = Match.PHRASE
+    return Row(Observation(candidates, evidence.pos, evidence.features, evidence.vector), evidence.roleset)
+
+
+def undisputed(evidence: Sequence[Evidence], examples: Sequence[Row]) -> list[Evidence]:
+    """The kept rows, without those that are clearly more like a user's example of another sense than like their own."""
+    if not examples or not evidence:
+        return list(evidence)
+    vectors = np.array([*(row.vector for row in evidence), *(row.observation.vector for row in examples)])
+    labels = np.array([row.roleset for row in (*evidence, *examples)])
+    count = len(evidence)
+    likeness, agrees = vectors[:count] @ vectors.T, labels[:count, None] == labels
+    np.fill_diagonal(likeness, _LOOKALIKE)  # a sense's only row has nothing else to back it
+    backing, against = np.where(agrees, likeness, -1).max(1), np.where(agrees, -1, likeness)[:, count:].max(1)
+    return [row for row, stays in zip(evidence, against <= backing + _CLEARLY) if stays]
+
+
+def learn(
+    start: Classifiers, classes: Sequence[str], kept: Sequence[Row], examples: Sequence[Row]
+) -> Classifiers:
+    """Correct the weights of `classes` until the examples come out right, as far as they can."""
+    classifiers = _with_newcomers(start, classes, examples)
+    kept, examples = (
+        [_among(row, classifiers) for row in rows if row.roleset in classifiers.weights]
+        for rows in (kept, examples)
+    )
+    for _ in range(_MOST_ROUNDS):
+        classifiers = correct(classifiers, [*kept, *examples], {"changed": classes}, SETTINGS, jobs=1)
+        missed = [best(classifiers, row.observation) != row.roleset for row in examples]
+        if not any(missed):
+            break
+        examples = [row._replace(weight=row.weight * (1 + 2 * miss)) for row, miss in zip(examples, missed)]
+    return classifiers
+
+
+def best(classifiers: Classifiers, observation: Observation) -> str:
+    """The winning class, or "" if the classifiers know none of the candidates."""
+    known = _among(Row(observation, ""), classifiers).observation
+    return max(zip(classifiers.scores(known), known.candidates), default=(0, ""))[1]
+
+
+def _among(row: Row, classifiers: Classifiers) -> Row:
+    known = {
+        roleset: match
+        for roleset, match in row.observation.candidates.items()
+        if roleset in classifiers.weights
+    }
+    return row._replace(observation=row.observation._replace(candidates=known))
+
+
+def _with_newcomers(start: Classifiers, classes: Sequence[str], examples: Sequence[Row]) -> Classifiers:
+    """A new class starts as a copy of the one that takes most of its examples now."""
+    some = next(iter(start.weights.values()))
+    blank = Weights(np.zeros_like(some.vector), np.zeros_like(some.priors))
+    added = {}
+    for name in classes:
+        if name not in start.weights:
+            winners = Counter(best(start, row.observation) for row in examples if row.roleset == name)
+            parent = start.weights.get(winners.most_common(1)[0][0], blank) if winners else blank
+            added[name] = replace(parent, priors=parent.priors - NEWCOMER_HANDICAP)
+    return replace(start, weights={**start.weights, **added})
+
+
+def _merged(one: Weights, other: Weights) -> Weights:
+    """One linear score that is about as high as either of two was in its own contexts."""
+    lengths = np.linalg.norm(one.vector) * np.linalg.norm(other.vector)
+    cosine = float(one.vector @ other.vector / lengths) if lengths else 0.0
+    sparse = {
+        key: max(one.sparse.get(key, 0), other.sparse.get(key, 0))
+        for key in sorted(one.sparse | other.sparse)
+    }
+    return Weights(
+        (one.vector + other.vector) / (1 + max(cosine, 0)),
+        np.logaddexp(one.priors, other.priors),
+        np.array(list(sparse), np.uint32),
+        np.array(list(sparse.values()), np.float32),
+    )
