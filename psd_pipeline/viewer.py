@@ -1,4 +1,4 @@
-"""Predicates and their roles as HTML: a block for each sentence, and in it a displaCy row for each predicate."""
+"""Predicates and their roles as HTML: a block a sentence, and in it a displaCy row for each predicate."""
 
 import re
 from collections.abc import Iterator
