@@ -4,12 +4,13 @@ import os
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 from tqdm import tqdm
+from tqdm.contrib.logging import logging_redirect_tqdm
 
 from ..errors import PsdError
 from .formats import join
@@ -56,11 +57,12 @@ def write_file(
         join(chain(first, chunks), job.output_format, stream)
 
 
-def progress_bar(sources: Sequence[Source], output: Path | None) -> tqdm:
+@contextmanager
+def progress_bar(sources: Sequence[Source], output: Path | None) -> Iterator[tqdm]:
     """Counts bytes of input. It shows on a terminal only, and not if the results go there too."""
     statuses = [source.stat() for source in sources]
     sizes = [status.st_size for status in statuses if status and stat.S_ISREG(status.st_mode)]
-    return tqdm(
+    bar = tqdm(
         desc="Labelling",
         total=sum(sizes) if len(sizes) == len(sources) else None,
         unit="B",
@@ -68,3 +70,5 @@ def progress_bar(sources: Sequence[Source], output: Path | None) -> tqdm:
         delay=1,
         disable=not sys.stderr.isatty() or (output is None and sys.stdout.isatty()),
     )
+    with bar, nullcontext() if bar.disable else logging_redirect_tqdm():
+        yield bar
