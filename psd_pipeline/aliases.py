@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .inventory import Inventory, is_light
-from .lemmas import lemmatize, part_of_speech
+from .lemmas import lemmatize, part_of_speech, rival_verbs
 from .resources import read_table, read_words
 
 PARTICLES = read_words("particles.txt")
@@ -50,6 +50,7 @@ class AliasIndex:
         self.entries = lru_cache(_CACHE_SIZE)(self._look_up)
         self.lemma = lru_cache(_CACHE_SIZE)(self._lemmatize)
         self._allowed = lru_cache(_CACHE_SIZE)(self._allowed_entries)
+        self._forms = lru_cache(_CACHE_SIZE)(self._forms_of)
 
     def candidates(
         self, words: Sequence[str], tags: Sequence[str], index: int, lemma: str
@@ -67,11 +68,24 @@ class AliasIndex:
 
     def matches(self, words: Sequence[str], tags: Sequence[str], index: int, lemma: str) -> list[Entry]:
         """The aliases that the word at `index` matches here. Skeletons' empty words match any word."""
-        return [
-            entry
-            for entry in self._allowed(lemma, words[index].lower(), part_of_speech(tags[index]))
-            if not (entry.before or entry.after) or self._is_present(entry, words, tags, index)
-        ]
+        if index > 1 and words[index - 1] == "-" and self._ends_compound(words, tags, index):
+            return []
+        entries = self._allowed(lemma, words[index].lower(), part_of_speech(tags[index]))
+        if not any(entry.before or entry.after for entry in entries):
+            return list(entries)
+        # "take" is in a hundred phrases, and one look at the words around it rules out nearly all.
+        near = slice(max(0, index - _REACH), index + 1 + _REACH)
+        if all(words[near]):
+            forms = set().union(*map(self._forms, words[near], tags[near]))
+            entries = tuple(e for e in entries if forms.issuperset(e.after) and forms.issuperset(e.before))
+        return [entry for entry in entries if self._is_present(entry, words, tags, index)]
+
+    def _ends_compound(self, words: Sequence[str], tags: Sequence[str], index: int) -> bool:
+        """Whether this is the "ups" of "push-ups", which is no noun of its own."""
+        head, particle = index - 2, words[index].lower()[:-1]
+        return _is_plural_of(particle, words[index], tags[index]) and any(
+            entry.after == (particle,) for entry in self.entries(self.lemma(words[head], tags[head]))
+        )
 
     def _add(self, roleset: str, alias: str, pos: str) -> None:
         if alias.isalpha():
@@ -91,7 +105,9 @@ class AliasIndex:
         plain = "".join(
             letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter)
         )
-        spellings = dict.fromkeys([word, plain, *(pattern.sub(new, plain) for pattern, new in _SPELLINGS)])
+        spellings = dict.fromkeys([word, plain])
+        for pattern, new in _SPELLINGS:  # they add up: "anaesthetise"
+            spellings |= dict.fromkeys([pattern.sub(new, spelling) for spelling in spellings])
         found = [entry for spelling in spellings for entry in self._entries.get(spelling, ())]
         if not found:
             joined = [spelling.replace("-", "") for spelling in spellings]
@@ -112,6 +128,10 @@ class AliasIndex:
         draw that line in different places.
         """
         entries = [*self.entries(lemma), *self.entries(word)] if pos != "v" else list(self.entries(lemma))
+        if pos == "v" and word != lemma:
+            entries += [
+                entry for rival in rival_verbs(word) for entry in self.entries(rival) if entry.pos == "v"
+            ]
         alone = [entry for entry in entries if not (entry.before or entry.after)]
         own = [entry for entry in alone if entry.pos == pos == "v"]
         phrases = [entry for entry in entries if entry.before or entry.after]
@@ -148,9 +168,20 @@ class AliasIndex:
     def _is_part(self, part: str, word: str, tag: str) -> bool:
         if not word:
             return tag in ("RP", "IN", "RB", "TO") if part in PARTICLES else True
-        return word.lower() in (part, part + "to") or (
-            part not in PARTICLES and self.lemma(word, tag) == part
-        )
+        return part in self._forms(word, tag)
+
+    def _forms_of(self, word: str, tag: str) -> frozenset[str]:
+        """The words of a phrase that this word can stand for: "onto" for "on", "took" for "take"."""
+        lowered = word.lower()
+        forms = {lowered, lowered.removesuffix("to"), *({self.lemma(word, tag)} - PARTICLES)}
+        if _is_plural_of(lowered[:-1], word, tag):
+            forms.add(lowered[:-1])
+        return frozenset(forms)
+
+
+def _is_plural_of(part: str, word: str, tag: str) -> bool:
+    """The plural of a compound may end on its particle: "push-ups"."""
+    return part in PARTICLES and word.lower() == part + "s" and not tag.startswith("VB")
 
 
 def _is_tight(entry: Entry, words: Sequence[str], tags: Sequence[str], index: int) -> bool:
@@ -161,7 +192,9 @@ def _is_tight(entry: Entry, words: Sequence[str], tags: Sequence[str], index: in
             break
         is_close = place == index + 1 or tags[place] == "RP" or words[index + 1] == "-"
         if is_close and (
-            words[place].lower() == entry.after[0] or (not words[place] and tags[place] == "RP")
+            words[place].lower() == entry.after[0]
+            or _is_plural_of(entry.after[0], words[place], tags[place])
+            or (not words[place] and tags[place] == "RP")
         ):
             return True
     return False

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from inspect import currentframe
 from pathlib import Path
+from traceback import walk_stack
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 import srsly
 from joblib import cpu_count
+from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
-from .errors import PsdError
+from .errors import ModelError, PsdError
 from .extensions import register_extensions
 from .folders import Files, check_files, find_model, read_folder, write_folder
 
@@ -50,6 +53,20 @@ class ModelPipe(Pipe, Generic[ModelType]):
             self._model = self.build(read_folder(find_model(self._model)))
         return self._model
 
+    @property
+    def is_loaded(self) -> bool:
+        """`labels` must be empty until then, since `spacy.load` asks for them before it restores the pipe."""
+        return not isinstance(self._model, str | Path)
+
+    def prepare(self) -> None:
+        """Read the model now, so that a wrong path fails at `add_pipe`, unless a pipeline is being restored.
+
+        Then the pipe is about to get its saved copy, and the folder in its config may be gone. spaCy tells a
+        factory nothing about that, so only the call stack shows it.
+        """
+        if all(frame.f_code is not Language.from_config.__code__ for frame, _ in walk_stack(currentframe())):
+            self.load()
+
     def __call__(self, doc: Doc) -> Doc:
         self.annotate([doc])
         return doc
@@ -76,7 +93,10 @@ class ModelPipe(Pipe, Generic[ModelType]):
         return srsly.msgpack_dumps(dict(self.load().files))
 
     def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        files = srsly.msgpack_loads(content)
+        try:
+            files = srsly.msgpack_loads(content)
+        except ValueError as error:
+            raise ModelError(f"The saved pipe {self.name} is damaged: its bytes can't be read.") from error
         check_files(files, f"The saved pipe {self.name}")
         self._model = self.build(files)
         return self
@@ -85,16 +105,17 @@ class ModelPipe(Pipe, Generic[ModelType]):
         write_folder(self.load().files, Path(path))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        self._model = Path(path)
-        self.load()
+        self._model = self.build(read_folder(find_model(Path(path))))
         return self
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         register_extensions()
-        self.__dict__.update(state)
+        for name, value in state.items():
+            setattr(self, name, value)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self).__new__, (type(self),), self.__dict__
+        # `name` is a C attribute of spaCy's Pipe, outside `__dict__`.
+        return type(self).__new__, (type(self),), {**self.__dict__, "name": self.name}
 
 
 def _batches(docs: Iterable[Doc], most_docs: int) -> Iterator[list[Doc]]:

@@ -2,23 +2,72 @@
 
 from collections.abc import Callable, Iterator
 from typing import Any
+from zlib import crc32
 
 from spacy.tokens import Doc, Span, Token
 
 from .errors import PsdError
 
 Record = dict[str, Any]
+USER = "user"  # the source of a roleset that was assigned to `token._.roleset`
+_SPARE = "predicate of "
 
 
-def record_key(offset: int) -> tuple[str, str, int, None]:
+def record_key(offset: int | None) -> tuple[str, str, int | None, None]:
     """Where spaCy keeps `token._.predicate`. It moves such keys along in `as_doc` and `from_docs`."""
     return "._.", "predicate", offset, None
 
 
+def _spare_key(token: Token) -> tuple[str, str, int, None]:
+    """A second place for the same record, named after its word and the next.
+
+    `as_doc` also copies the records outside its span, and `from_docs` then writes those strays over whatever
+    has the same key in the Docs before it.
+    """
+    following = token.doc[token.i + 1].orth if token.i + 1 < len(token.doc) else 0
+    return "._.", f"{_SPARE}{(token.orth + 3 * following) & 0xFFFFFF:x}", token.idx, None
+
+
+def _store(doc: Doc) -> dict[Any, Any]:
+    return doc.user_data  # which spaCy's stubs give string keys only
+
+
+def _fits(token: Token, record: Record) -> bool:
+    """Whether the record is about this token, or about the first word of a merged one."""
+    text, word = token.text, record.get("word", "")
+    return text.startswith(word) and not text[len(word) : len(word) + 1].isalnum()
+
+
 def stored_record(token: Token) -> Record | None:
-    record = token.doc.user_data.get(record_key(token.idx))
-    # `as_doc` also copies the records outside its span, and `from_docs` may then put them on other words.
-    return record if record and token.text.startswith(record.get("word", "")) else None
+    store, key = _store(token.doc), record_key(token.idx)
+    if key not in store:
+        return None
+    record = store.get(_spare_key(token)) or store[key]
+    return record if record and _fits(token, record) else None
+
+
+def store_record(token: Token, record: Record | None) -> None:
+    store = _store(token.doc)
+    store[record_key(token.idx)] = store[_spare_key(token)] = record
+
+
+def clear_records(doc: Doc) -> None:
+    store = _store(doc)
+    for key in [key for key in store if isinstance(key, tuple) and len(key) == 4]:
+        if key[0] == "._." and (key[1] == "predicate" or key[1].startswith(_SPARE)):
+            del store[key]
+    # `to_json(underscore=["predicate"])` raises on a Doc that has no such key.
+    store[record_key(0 if len(doc) else None)] = None
+
+
+def is_bare(record: Record) -> bool:
+    """Whether the record has only a roleset that the user set, and has been through no role labeller."""
+    return record.get("source") == USER and "lemma" not in record and not record.get("arguments")
+
+
+def checksum(text: str) -> int:
+    """Stands for an argument's text in its record."""
+    return crc32(text.encode())
 
 
 def stored_records(text: Doc | Span) -> Iterator[tuple[Token, Record]]:
@@ -34,18 +83,30 @@ def get_predicate(token: Token) -> Record | None:
 
 def set_predicate(token: Token, record: Record | None) -> None:
     if record is None:
-        token.doc.user_data.pop(record_key(token.idx), None)
-    else:
-        token.doc.user_data[record_key(token.idx)] = record
+        store_record(token, None)
+    elif not isinstance(record, dict):
+        raise PsdError(f'token._.predicate takes None or a dict such as {{"arguments": []}}, not {record!r}.')
+    elif _fits(token, record := {"word": token.text, "arguments": [], **record}):
+        # `from_json` hands the last token all the strays that `as_doc` copied.
+        store_record(token, record)
 
 
 def get_roleset(token: Token) -> str:
     return (stored_record(token) or {}).get("roleset", "")
 
 
-def set_roleset(token: Token, roleset: str) -> None:
-    record = stored_record(token) or {"word": token.text, "arguments": []}
-    set_predicate(token, {**record, "roleset": roleset, "score": None, "source": "user"})
+def set_roleset(token: Token, roleset: str | None) -> None:
+    """A string is the user's decision, which the pipes leave alone. None hands it back to them."""
+    if not isinstance(roleset, str | None):
+        raise PsdError(f'token._.roleset takes None or a string such as "fire.02", not {roleset!r}.')
+    record = stored_record(token)
+    if not roleset and (record is None or is_bare(record)):
+        if record:
+            store_record(token, None)
+        return
+    kept = {name: value for name, value in (record or {}).items() if name != "role_map"}
+    source = "" if roleset is None else USER
+    set_predicate(token, {**kept, "roleset": roleset or "", "score": None, "source": source})
 
 
 def get_score(token: Token) -> float | None:
@@ -67,13 +128,16 @@ def get_arguments(token: Token) -> tuple[Span, ...]:
 
 def argument_tokens(token: Token, record: Record) -> Iterator[tuple[str, int, int]]:
     """The label and token range of each of a record's arguments that is still in the Doc."""
-    doc, offset = token.doc, token.idx
-    length = doc[-1].idx + len(doc[-1])
+    doc, offset, checksums = token.doc, token.idx, record.get("checksums", {})
     for label, start, end in record.get("arguments", ()):
-        if offset + start >= 0 and offset + end <= length:
-            span = doc.char_span(offset + start, offset + end, alignment_mode="expand")
-            if span and not span.start <= token.i < span.end:
-                yield label, span.start, span.end
+        left, right = offset + start, offset + end
+        span = doc.char_span(left, right, alignment_mode="expand") if left >= 0 else None
+        if not span or span.start <= token.i < span.end:
+            continue
+        # After `as_doc` and `from_docs`, other text may stand where the argument stood.
+        expected, first = checksums.get(f"{start}:{end}"), span.start_char
+        if expected is None or expected == checksum(span.text[left - first : right - first]):
+            yield label, span.start, span.end
 
 
 def get_rolesets(text: Doc | Span) -> list[str]:
@@ -102,8 +166,9 @@ def register_extensions() -> None:
     for owner, name, getter, _ in _EXTENSIONS:
         if owner.has_extension(name) and owner.get_extension(name)[2] is not getter:
             raise PsdError(
-                f"Other code has already registered the extension {owner.__name__}._.{name}, which psd-pipeline needs. "
-                f'If you can do without that one, call {owner.__name__}.remove_extension("{name}") first.'
+                f"Other code has already registered the extension {owner.__name__}._.{name}, "
+                "which psd-pipeline needs. If you can do without that one, "
+                f'call {owner.__name__}.remove_extension("{name}") first.'
             )
     for owner, name, getter, setter in _EXTENSIONS:
         owner.set_extension(name, getter=getter, setter=setter, force=True)

@@ -5,6 +5,7 @@ import json
 import os
 import tempfile
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,9 @@ from .resources import package_folder
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
 DEFAULT_MODEL = "default"
+_SCRATCH = ".saving-"
+# What file managers, and a save that was killed, leave in a folder.
+_LITTER = (".DS_Store", "._", "Thumbs.db", "desktop.ini", _SCRATCH)
 
 Files = Mapping[str, bytes]
 
@@ -52,14 +56,17 @@ def read_manifest(files: Files, origin: object = "The model") -> dict[str, Any]:
         raise ModelError(f"{origin} is damaged: its {MANIFEST} can't be read.")
     if is_newer:
         raise ModelError(
-            f"{origin} has format version {manifest['format_version']}, newer than this release's {FORMAT_VERSION}. "
-            "Upgrade psd-pipeline."
+            f"{origin} has format version {manifest['format_version']}, "
+            f"newer than this release's {FORMAT_VERSION}. Upgrade psd-pipeline."
         )
     return manifest
 
 
 def check_files(files: Files, origin: object) -> None:
-    for name, checksum in read_manifest(files, origin)["files"].items():
+    checksums = read_manifest(files, origin)["files"]
+    if unlisted := files.keys() - {MANIFEST, *checksums}:
+        raise ModelError(f"{origin} is damaged: {min(unlisted)} isn't listed in {MANIFEST}.")
+    for name, checksum in checksums.items():
         if name not in files:
             raise ModelError(f"{origin} is damaged: {name} is missing.")
         if _checksum(files[name]) != checksum:
@@ -75,11 +82,12 @@ def with_manifest(files: Files, settings: Mapping[str, Any]) -> Files:
 
 def check_replaceable(folder: Path) -> None:
     """Refuse a path that holds anything but a model's own files."""
+    folder = folder.expanduser()
     if not folder.exists():
         return
     if not folder.is_dir():
         raise PsdError(f"{folder} is a file. Name a new or empty folder for the model.")
-    foreign = {path.name for path in folder.iterdir()}
+    foreign = set(_contents(folder))
     if MANIFEST in foreign:
         foreign -= {MANIFEST, *read_manifest({MANIFEST: (folder / MANIFEST).read_bytes()}, folder)["files"]}
     if foreign:
@@ -89,25 +97,44 @@ def check_replaceable(folder: Path) -> None:
 
 
 def write_folder(files: Files, folder: Path) -> None:
-    """Write a model beside `folder` and then move it in, so that a failure leaves what was there."""
-    folder = folder.expanduser().resolve()
+    """Write all the files aside and then move them in, so that a failure leaves what was there.
+
+    The folder itself stays, since it may be a mounted volume or someone's working directory.
+    """
+    folder = folder.expanduser()
     check_replaceable(folder)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch:
-        new, old = Path(scratch, "new"), Path(scratch, "old")
-        new.mkdir()
-        for name, content in files.items():
-            with (new / name).open("wb") as stream:
-                stream.write(content)
-                stream.flush()
-                os.fsync(stream.fileno())
-        try:
-            if folder.exists():
-                folder.rename(old)
-            new.rename(folder)
-        finally:
-            if old.exists() and not folder.exists():
-                old.rename(folder)
+    is_new = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=folder) as scratch:
+            new, old = Path(scratch, "new"), Path(scratch, "old")
+            new.mkdir()
+            old.mkdir()
+            for name, content in files.items():
+                with (new / name).open("wb") as stream:
+                    stream.write(content)
+                    stream.flush()
+                    os.fsync(stream.fileno())
+            _move_all(
+                [(folder / name, old / name) for name in _contents(folder)]
+                + [(new / name, folder / name) for name in files]
+            )
+    finally:
+        if is_new and not any(folder.iterdir()):
+            folder.rmdir()
+
+
+def _contents(folder: Path) -> list[str]:
+    return [path.name for path in folder.iterdir() if not path.name.startswith(_LITTER)]
+
+
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    """Make every move, or none."""
+    with ExitStack() as undo:
+        for source, target in moves:
+            source.rename(target)
+            undo.callback(target.rename, source)
+        undo.pop_all()
 
 
 def _checksum(content: bytes) -> str:

@@ -9,10 +9,13 @@ from .resources import read_table, read_words
 HAS_TAG = "VBZ:have"
 
 PREFIXES = read_words("prefixes.txt")
-_VERBS, _ADJECTIVES = (
-    {form: lemma for lemma, forms in read_table(name) for form in forms.split()}
-    for name in ("irregular_verbs.tsv", "irregular_adjectives.tsv")
-)
+_IRREGULAR = {lemma: forms.split() for lemma, forms in read_table("irregular_verbs.tsv")}
+_VERBS = {form: lemma for lemma, forms in _IRREGULAR.items() for form in forms}
+_ADJECTIVES = {
+    form: lemma for lemma, forms in read_table("irregular_adjectives.tsv") for form in forms.split()
+}
+# "hoped" and "dying" can't come from "hop" and "dye".
+_SPELLING_DECIDES = re.compile(r"^[^aeiou]*[aeiou][^aeiouwx]$|[aeiouy]$")
 _SILENT_E = re.compile(
     r"(?:[cuv]|[^z]z|[^s]s|[^n]g|[a]ng|[^aeioulrw]l|[ae]th|rout|creat|[^aeo]at|qu[aio][^aeiouwxy]|[^aeiou]r"
     r"|[^aeiou](?:[aiouy][bdgkm]|[aiuy][nr]|[ou]t|[ao]p|[uy]l|ed)|^[^aeiou]*[aeiouy][^aeiouwxy])$"
@@ -53,6 +56,20 @@ def lemmatize(word: str, tag: str, is_known: Callable[[str, str], bool]) -> str:
         gerund = (guess for guess in _verb_lemmas(word, "VBG") if is_known(guess, "v"))
         return next(known, None) or next(gerund, word)
     return next(known, guesses[0])
+
+
+def rival_verbs(word: str) -> list[str]:
+    """The verbs that an inflected form fits equally well, so that only its context can choose.
+
+    >>> rival_verbs("routed"), rival_verbs("wrought"), rival_verbs("hoped")
+    (['rout', 'route'], ['work', 'wreak'], [])
+    """
+    if word in _VERBS:
+        return [lemma for lemma, forms in _IRREGULAR.items() if word in forms]
+    stem = re.sub("(ed|ing)$", "", word)
+    if stem in _IRREGULAR:
+        return [stem + "e"] if word.endswith("ed") and not _SPELLING_DECIDES.search(stem) else []
+    return [] if stem == word or _SPELLING_DECIDES.search(stem) else [stem, stem + "e"]
 
 
 def _verb_lemmas(word: str, tag: str) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """The pipes `srl`, `roleset` and `roleset_rules`."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +9,7 @@ from spacy.tokens import Doc, Token
 from spacy.training import Example
 
 from .base_pipe import ModelPipe
-from .errors import ModelError
+from .errors import ModelError, PsdError
 from .folders import Files
 from .host import read_host_annotations
 from .model import Model
@@ -34,7 +33,7 @@ _hand_offs: "WeakKeyDictionary[Doc, _HandOff]" = WeakKeyDictionary()
 def mark_labelled(passage: Passage, encoder_id: str | None = None) -> None:
     """Tell later pipes that this Doc's roles are labelled, even if it has no predicate.
 
-    With an `encoder_id`, the passage's sentences hold that encoder's tags and vectors, for those pipes to reuse.
+    With an `encoder_id`, the passage's sentences hold that encoder's tags and vectors, to be reused.
     """
     _hand_offs[passage.doc] = _HandOff(encoder_id, passage.signature, passage.sentences)
 
@@ -45,6 +44,15 @@ class PropBankPipe(ModelPipe[Model]):
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         return score_examples(examples)
+
+    def label_roles(self, passages: Sequence[Passage], named_tokens: Sequence[int] = ()) -> None:
+        labeller = self.load().labeller
+        jobs = [
+            job for passage in passages for job in zip(passage.sentences, passage.named_words(named_tokens))
+        ]
+        self.run_all(lambda job: labeller.label(*job), jobs)
+        for passage in passages:
+            passage.write_predicates()
 
 
 class SrlPipe(PropBankPipe):
@@ -60,31 +68,28 @@ class SrlPipe(PropBankPipe):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(self.load().labeller.encoder.labels.roles)
+        return tuple(self.load().labeller.encoder.labels.roles) if self.is_loaded else ()
 
     def __call__(self, doc: Doc, predicates: Iterable[Token] = ()) -> Doc:
-        """The tokens in `predicates` get arguments too, whether or not the model takes them for predicates."""
-        self.annotate([doc], [token.i for token in predicates])
+        """The tokens in `predicates` get arguments too, even if the model wouldn't pick them."""
+        named = list(predicates)
+        for token in named:
+            if not isinstance(token, Token) or token.doc is not doc or token.is_space:
+                raise PsdError(
+                    f"predicates takes this Doc's own words, such as [doc[1]]; {token!r} isn't one."
+                )
+        self.annotate([doc], [token.i for token in named])
         return doc
 
     def annotate(self, docs: Sequence[Doc], named_tokens: Sequence[int] = ()) -> None:
-        model = self.load()
-        labeller = model.labeller
         passages = [Passage(doc) for doc in docs]
-        jobs = []
+        self.label_roles(passages, named_tokens)
         for passage in passages:
-            named = defaultdict(list)
-            for sentence, word in filter(None, map(passage.place_of, named_tokens)):
-                named[sentence].append(word)
-            jobs += [(sentence, named.get(number, [])) for number, sentence in enumerate(passage.sentences)]
-        self.run_all(lambda job: labeller.label(*job), jobs)
-        for passage in passages:
-            passage.write_predicates()
-            mark_labelled(passage, model.encoder_id)
+            mark_labelled(passage, self.load().encoder_id)
 
 
 class RolesetPipe(PropBankPipe):
-    """Gives predicates their rolesets: by the classifiers, the rules, or both. It labels roles if the Doc has none."""
+    """Gives predicates their rolesets, by classifiers, rules or both. It labels roles if the Doc has none."""
 
     def __init__(
         self,
@@ -101,20 +106,20 @@ class RolesetPipe(PropBankPipe):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(self.load().inventory.rolesets)
+        return tuple(self.load().inventory.rolesets) if self.is_loaded else ()
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         model = self.load()
         passages = [Passage(doc) for doc in docs]
-        unlabelled = [
-            passage for passage in passages if not passage.read_predicates() and not _hand_off(passage)
-        ]
+        unlabelled = []
+        for passage in passages:
+            has_roles = passage.read_predicates()
+            if hand_off := _hand_off(passage):
+                passage.restore_arguments(hand_off.sentences)
+            elif not has_roles:
+                unlabelled.append(passage)
         if unlabelled:
-            self.run_all(
-                model.labeller.label, [sentence for passage in unlabelled for sentence in passage.sentences]
-            )
-            for passage in unlabelled:
-                passage.write_predicates()
+            self.label_roles(unlabelled)
         if model.encoder_id is None:
             for passage in passages:
                 read_host_annotations(passage, model.aliases)
@@ -126,12 +131,14 @@ class RolesetPipe(PropBankPipe):
                     model.chooser.choose(sentence)
                 if self.rules:
                     apply_rules(sentence, model.aliases, mark_ambiguous=self.mark_ambiguous)
-            passage.write_senses(model.role_maps)
-            if not self.rules:  # the rules may follow as a pipe of their own
+            passage.write_senses(model.role_maps, only_empty=not self.classifiers)
+            if self.rules and any(sentence.predicates for sentence in passage.sentences):
+                _hand_offs.pop(passage.doc, None)  # its vectors would live as long as the Doc
+            else:
                 mark_labelled(passage, model.encoder_id)
 
     def _describe(self, passages: Sequence[Passage], model: Model) -> None:
-        """Get tags and vectors for the sentences whose roles came from the Doc, by hand-off where that is valid."""
+        """Get tags and vectors for sentences whose roles came from the Doc, by hand-off if that is valid."""
         missing = []
         for passage in passages:
             hand_off = _hand_off(passage)
@@ -154,7 +161,7 @@ def _take_over(sentence: Sentence, earlier: Sentence, model: Model) -> None:
     sentence.tags, sentence.deps = earlier.tags, earlier.deps
     vectors = {predicate.index: predicate.vector for predicate in earlier.predicates}
     for predicate in sentence.predicates:
-        if predicate.index in vectors:
+        if vectors.get(predicate.index) is not None:
             predicate.vector = vectors[predicate.index]
             predicate.lemma = model.aliases.lemma(
                 sentence.words[predicate.index], sentence.tags[predicate.index]
