@@ -1,5 +1,6 @@
 """Run the public pipes on a labelled corpus and score what they wrote into the Docs."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,29 +17,47 @@ from .corpora.ewt import read_ewt
 from .corpora.examples import read_examples
 from .corpora.frame_examples import fingerprint, is_frames_dev, read_frame_examples
 from .corpora.little_prince import read_little_prince
+from .corpora.ontonotes import TEST_LISTS, read_ontonotes
 from .corpora.skeletons import read_columns
 from .errors import PsdError
 from .folders import DEFAULT_MODEL, with_manifest
 from .frames import read_frames
+from .gold_evaluation import score_on_gold
 from .model import Model
 from .pipes import RolesetPipe
 from .records import Predicate, Sentence
 from .scores import doc_sentence, score
 
+logger = logging.getLogger(__name__)
+
 CORPORA = ("ewt-train", "ewt-dev", "ewt-test", "frames-dev", "little-prince")
+ONTONOTES_TEST = "ontonotes-test"
+_PAPER_RECIPE = "paper-pos-dep"
+_PAPER_HOST = "en_core_web_sm"
 _COLUMN_SUFFIXES = (".conll", ".gold_conll")
 
 
 def evaluate(
     corpus: str | Path,
     *,
-    model: str | Path = DEFAULT_MODEL,
+    model: str | Path | None = None,
     data: Path | None = None,
     host: str | None = None,
 ) -> dict[str, Any]:
-    """All the scores on a named corpus or a file. `baseline` has them for each word's most frequent sense."""
-    nlp = _host(host)
+    """All the scores on a named corpus or a file. `baseline` has them for each word's most frequent sense.
+
+    `model` defaults to the default model. For `ontonotes-test`, which every shipped model has learnt from,
+    `paper-pos-dep` is trained on the paper's split instead. A paper model's default `host` is en_core_web_sm.
+    """
+    if str(corpus).replace("_", "-") == ONTONOTES_TEST:
+        if host:
+            raise PsdError(
+                f"{ONTONOTES_TEST} is scored on its gold annotations, so it takes no host pipeline."
+            )
+        return _evaluate_on_ontonotes(model, data)
+    model = model or DEFAULT_MODEL
     loaded = Model.load(model)
+    nlp = _host(host or (None if loaded.encoder_id else _PAPER_HOST))
     nlp.add_pipe("srl", config={"model": str(model) if loaded.encoder_id else DEFAULT_MODEL})
     nlp.add_pipe("roleset", config={"model": str(model)})
     skipped: Counter[str] = Counter()
@@ -81,6 +100,38 @@ def read_corpus(name: str, data: Path | None, skipped: Counter[str]) -> list[Sen
     )
 
 
+def _evaluate_on_ontonotes(name: str | Path | None, data: Path | None) -> dict[str, Any]:
+    model = _held_out_model(name, data)
+    skipped: Counter[str] = Counter()
+    gold = read_ontonotes(TEST_LISTS, data, model.aliases, skipped)
+    baseline = score_on_gold(gold, most_frequent_sense(model))
+    del baseline["confusions"]
+    return {
+        "recipe": model.settings["recipe"],
+        "sentences_with_words": sum(all(sentence.words) for sentence in gold),
+        **score_on_gold(gold, model),
+        "baseline": baseline,
+        "skipped": dict(skipped),
+    }
+
+
+def _held_out_model(name: str | Path | None, data: Path | None) -> Model:
+    """A model that hasn't seen the paper's test set."""
+    if name is None:
+        from .training.paper import train_paper_model  # only here, since scikit-learn is slow to import
+
+        logger.info(f"The shipped models have learnt from {ONTONOTES_TEST}, so one is trained without it.")
+        return Model(train_paper_model(_PAPER_RECIPE, data=data))
+    model = Model.load(name)
+    if model.settings.get("ontonotes_split") != "train":
+        recipe = model.settings.get("recipe", _PAPER_RECIPE)
+        raise PsdError(
+            f"The model {name} has learnt from {ONTONOTES_TEST}, so its scores there would be too high. "
+            f"Leave out --model, or name a folder made by `psd train {recipe} --split train --output DIR`."
+        )
+    return model
+
+
 def _host(name: str | None) -> Language:
     try:
         return spacy.load(name, exclude=["ner"]) if name else spacy.blank("en")
@@ -97,7 +148,9 @@ def _corpus(
     if name.replace("_", "-") in CORPORA:
         gold = read_corpus(name.replace("_", "-"), data, skipped)
     elif not path.is_file():
-        raise PsdError(f"{name} is neither a file nor one of the corpora {', '.join(CORPORA)}.")
+        raise PsdError(
+            f"{name} is neither a file nor one of the corpora {', '.join(CORPORA)}, {ONTONOTES_TEST}."
+        )
     elif path.suffix in _COLUMN_SUFFIXES:
         gold = list(read_columns(path))
     else:
@@ -108,7 +161,7 @@ def _corpus(
 
 
 def _one_sentence(nlp: Language, words: Sequence[str]) -> Doc:
-    return Doc(nlp.vocab, list(words), sent_starts=[True] + [False] * (len(words) - 1))
+    return Doc(nlp.vocab, list(words), sent_starts=[index == 0 for index in range(len(words))])
 
 
 def _examples(path: Path, nlp: Language, model: Model) -> tuple[list[Sentence], list[Doc]]:

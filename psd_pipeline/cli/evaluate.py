@@ -18,17 +18,27 @@ _ROWS = {
     "sla": "SLA",
     "calibration_error": "Calibration error",
 }
-_COLUMNS = {"verbs": "verbs", "nouns": "nouns", "adjectives": "adjectives", "baseline": "most frequent"}
+_COLUMNS = {
+    "verbs": "verbs",
+    "nouns": "nouns",
+    "adjectives": "adjectives",
+    "flagged": "with X flags",
+    "baseline": "most frequent",
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "corpus", help="ewt-dev, ewt-test, frames-dev, little-prince, an examples file or a CoNLL file"
+        "corpus",
+        help="ewt-dev, ewt-test, frames-dev, little-prince, ontonotes-test, an examples file or a CoNLL file",
     )
     add_model(parser)
+    parser.set_defaults(model=None)  # it depends on the corpus
     add_data(parser)
     parser.add_argument(
-        "--host", metavar="PIPELINE", help="the spaCy pipeline to run first, which the paper's models need"
+        "--host",
+        metavar="PIPELINE",
+        help="the spaCy pipeline to run first (default: en_core_web_sm for the paper's models, else none)",
     )
     parser.add_argument("--json", action="store_true", help="print the scores as JSON")
 
@@ -43,10 +53,14 @@ def run(arguments: Namespace) -> None:
 def _report(corpus: str, scores: Mapping[str, Any]) -> Iterator[str]:
     columns = {"all": scores} | {title: scores[key] for key, title in _COLUMNS.items() if key in scores}
     yield f"{corpus}: {scores['sentences']:,} sentences"
+    if "recipe" in scores:
+        yield f"Model: {scores['recipe']}, from the train list. Input: gold predicates, roles and trees."
+        if skeletons := scores["sentences"] - scores["sentences_with_words"]:
+            yield f"{skeletons:,} sentences have no words, which makes all scores easier than the paper's."
     yield from (f"Skipped: {count:,} {what}" for what, count in scores["skipped"].items())
     yield "\n" + " " * 18 + "".join(f"{title:>15}" for title in columns)
     for key, title in _ROWS.items():
-        if scores[key] is not None:
+        if scores.get(key) is not None:
             yield f"{title:18}" + "".join(f"{_cell(column.get(key)):>15}" for column in columns.values())
     if scores["confusions"]:
         yield "\nCommonest confusions (gold -> predicted)"

@@ -6,9 +6,15 @@ from pathlib import Path
 from ..errors import PsdError
 from .options import add_data
 
+_PAPER_RECIPES = ("paper-pos", "paper-dep", "paper-pos-dep")
+
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("recipe", choices=["default", "quick"], help="quick has no teacher and few epochs")
+    parser.add_argument(
+        "recipe",
+        choices=["default", "quick", *_PAPER_RECIPES],
+        help="quick has no teacher and few epochs; the paper's recipes have no encoder and need no extra",
+    )
     add_data(parser)
     parser.add_argument("--output", type=Path, required=True, metavar="DIR", help="the new model folder")
     parser.add_argument(
@@ -19,10 +25,39 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="a CoNLL file to learn from as well",
     )
+    parser.add_argument(
+        "--split",
+        choices=["train", "all"],
+        help="for the paper's recipes: OntoNotes' train list, as in the paper (default), or all of it",
+    )
     parser.add_argument("--seed", type=int, default=0)
 
 
 def run(arguments: Namespace) -> None:
+    if arguments.recipe in _PAPER_RECIPES:
+        _train_classifiers(arguments)
+    elif arguments.split:
+        raise PsdError(f"--split is for the recipes {', '.join(_PAPER_RECIPES)}.")
+    else:
+        _train_encoder(arguments)
+
+
+def _train_classifiers(arguments: Namespace) -> None:
+    from ..folders import check_replaceable, write_folder
+    from ..training.paper import train_paper_model
+
+    check_replaceable(arguments.output)
+    files = train_paper_model(
+        arguments.recipe,
+        split=arguments.split or "train",
+        data=arguments.data,
+        corpora=arguments.corpus,
+        seed=arguments.seed,
+    )
+    write_folder(files, arguments.output)
+
+
+def _train_encoder(arguments: Namespace) -> None:
     try:
         from ..training.recipes import RECIPES, train
     except ModuleNotFoundError as error:

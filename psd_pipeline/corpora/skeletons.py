@@ -31,10 +31,11 @@ def split_list(name: str, data: Path | None) -> list[str]:
 
 
 def ontonotes_files(splits: Sequence[str], data: Path | None) -> list[Path]:
-    """The files of the `train`, `dev` or `test` lists."""
+    """The files of the `train`, `dev` or `test` lists, which also name web documents that have none."""
     folder = locate(SKELETONS, data) / "data"
     documents = [document for split in splits for document in split_list(f"ontonotes-{split}-list", data)]
-    return [_with_words(folder / f"{document}.gold_skel") for document in documents]
+    paths = (_with_words(folder / f"{document}.gold_skel") for document in documents)
+    return [path for path in paths if path.exists()]
 
 
 def corpus_files(corpora: Sequence[str], data: Path | None) -> list[Path]:
