@@ -1,4 +1,4 @@
-"""spaCy's entry points. spaCy imports this for every pipeline, so the pipes are imported only when one is added."""
+"""spaCy's entry points. spaCy imports this for every pipeline, so a pipe is imported only when added."""
 
 from pathlib import Path
 from typing import Any
@@ -24,9 +24,9 @@ _ROLES = ["token._.predicate", "token._.arguments", "span._.srl", "doc._.srl"]
     default_score_weights={"argument_f": 1.0, "argument_p": 0.0, "argument_r": 0.0},
 )
 def make_srl(nlp: Language, name: str, model: str | Path, threads: int | None) -> Any:
-    from .pipes import SrlPipe
+    from .allennlp.pipe import ArchiveSrlPipe
 
-    return _ready(nlp, SrlPipe(name, model, threads=threads))
+    return _ready(nlp, ArchiveSrlPipe(name, model, threads=threads))
 
 
 @Language.factory(
@@ -61,7 +61,5 @@ def _ready(nlp: Language, pipe: Any) -> Any:
             f'The pipe "{pipe.name}" is for English, and this pipeline\'s language is "{nlp.lang}". '
             'Start from spacy.blank("en") or an English pipeline.'
         )
-    # A pipeline that is built from its config is about to load its own copy; the folder named there may be gone.
-    if pipe.name not in nlp._config.get("components", {}):
-        pipe.load()
+    pipe.prepare()
     return pipe
