@@ -37,7 +37,7 @@ class ArchiveSrlPipe(SrlPipe):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        if isinstance(self._model, str | Path):  # spaCy asks before it has restored a saved pipe
+        if not self.is_loaded:
             return ()
         model = self.load()
         if isinstance(model, Model):
