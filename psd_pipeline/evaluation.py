@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from .annotating.hosts import load_host
 from .classifiers import CLASSIFIERS_FILE
 from .corpora.data import FRAMES, locate
 from .corpora.ewt import read_ewt
@@ -57,7 +57,7 @@ def evaluate(
         return _evaluate_on_ontonotes(model, data)
     model = model or DEFAULT_MODEL
     loaded = Model.load(model)
-    nlp = _host(host or (None if loaded.encoder_id else _PAPER_HOST))
+    nlp = load_host(host or (None if loaded.encoder_id else _PAPER_HOST))
     nlp.add_pipe("srl", config={"model": str(model) if loaded.encoder_id else DEFAULT_MODEL})
     nlp.add_pipe("roleset", config={"model": str(model)})
     skipped: Counter[str] = Counter()
@@ -132,15 +132,6 @@ def _held_out_model(name: str | Path | None, data: Path | None) -> Model:
     return model
 
 
-def _host(name: str | None) -> Language:
-    try:
-        return spacy.load(name, exclude=["ner"]) if name else spacy.blank("en")
-    except OSError:
-        raise PsdError(
-            f"spaCy can't find the pipeline {name}. Install it with `python -m spacy download {name}`."
-        ) from None
-
-
 def _corpus(
     name: str, nlp: Language, model: Model, data: Path | None, skipped: Counter[str]
 ) -> tuple[list[Sentence], list[Doc]]:
@@ -165,7 +156,7 @@ def _one_sentence(nlp: Language, words: Sequence[str]) -> Doc:
 
 
 def _examples(path: Path, nlp: Language, model: Model) -> tuple[list[Sentence], list[Doc]]:
-    examples = read_examples(path)
+    examples = read_examples(path, model.inventory)
     docs = [nlp.make_doc(example.text) for example in examples]
     gold = [
         Sentence(

@@ -45,6 +45,9 @@ class SenseChooser:
         )
         if is_phrasal and Match.PHRASE not in candidates.values():
             return {}
+        if is_phrasal and sentence.words[predicate.index] and not self.feature_set.words:
+            # Without word features a classifier can't see which particle this is.
+            candidates = {roleset: match for roleset, match in candidates.items() if match == Match.PHRASE}
         nones = (no_roleset(self.inventory.rolesets[roleset].frameset) for roleset in candidates)
         return candidates | {none: Match.WORD for none in nones if none in known}
 

@@ -25,7 +25,7 @@ _TREEBANK = {"''": '"', "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", 
 _CONTRACTIONS = {
     text.lower(): [len(piece[ORTH]) for piece in pieces]
     for text, pieces in English.Defaults.tokenizer_exceptions.items()
-    if len(pieces) > 1 and text[0].isalpha() and text.islower()
+    if len(pieces) > 1 and text[0].isalpha() and text.islower() and text not in ("id", "wed")
 }
 _LONGEST_WORD = 100  # letters that the model sees of one token
 _LONGEST_GAP = 1000

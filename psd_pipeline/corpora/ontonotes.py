@@ -24,7 +24,7 @@ def read_ontonotes(
     """The sentences of some of PropBank's lists, with words wherever there is a `.gold_conll` file."""
     paths = ontonotes_files(lists, data)
     if not paths:
-        raise PsdError("The data folder has PropBank's lists but no OntoNotes files. Run `psd download`.")
+        raise PsdError("The folder propbank-release has no OntoNotes files. Delete it and run `psd download skeletons`.")
     files = tqdm(paths, "Reading OntoNotes", unit="file", disable=None)
     return [sentence for path in files for sentence in read_annotated(path, aliases, skipped)]
 

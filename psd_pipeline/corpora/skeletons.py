@@ -15,6 +15,7 @@ _NO_WORD = "[WORD]"
 
 def read_columns(path: Path, skipped: Counter[str] | None = None) -> Iterator[Sentence]:
     """A file's sentences. A broken one is counted in `skipped` if that is given, and otherwise an error."""
+    line = 0
     for line, rows in _blocks(path):
         try:
             yield _sentence(rows)
@@ -22,6 +23,8 @@ def read_columns(path: Path, skipped: Counter[str] | None = None) -> Iterator[Se
             if skipped is None:
                 raise InputError(path, line, f"the sentence that starts here has {error}") from None
             skipped[f"sentences with {error}"] += 1
+    if not line and skipped is None:
+        raise InputError(path, None, "the file has no sentences")
 
 
 def split_list(name: str, data: Path | None) -> list[str]:
