@@ -38,9 +38,7 @@ def untrained(output):
     torch.manual_seed(0)
     folder, config, vocabulary = Path(output), _config(), Vocabulary()
     roles = ["V", *(f"ARG{number}" for number in range(PUBLISHED_ROLES - 1))]
-    vocabulary.add_tokens_to_namespace(
-        ["O", *(f"{kind}-{role}" for role in roles for kind in "BI")], "labels"
-    )
+    vocabulary.add_tokens_to_namespace(["O", *(f"{kind}-{role}" for role in roles for kind in "BI")], "labels")
     vocabulary.save_to_files(str(folder / "vocabulary"))
     (folder / "config.json").write_text(json.dumps(config))
     model = Model.from_params(vocab=vocabulary, params=Params(config["model"]))

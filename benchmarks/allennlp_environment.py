@@ -54,9 +54,7 @@ def _python() -> Path:
 def _python310() -> str:
     python = shutil.which(os.environ.get("PSD_PYTHON310", "python3.10"))
     if not python or subprocess.run([python, "-V"], capture_output=True).stdout[:12] != b"Python 3.10.":
-        raise PsdError(
-            "AllenNLP needs Python 3.10. Put python3.10 on the PATH, or its path in PSD_PYTHON310."
-        )
+        raise PsdError("AllenNLP needs Python 3.10. Put python3.10 on the PATH, or its path in PSD_PYTHON310.")
     return python
 
 

@@ -19,11 +19,7 @@ def main() -> None:
     arguments = parser.parse_args()
     sentences = read_ewt(arguments.split, arguments.data, Counter())
     nlp = spacy.load(arguments.pipeline, exclude=["ner", "lemmatizer", "attribute_ruler", "tagger"])
-    docs = list(
-        nlp.pipe(
-            Doc(nlp.vocab, s.words, sent_starts=[True] + [False] * (len(s.words) - 1)) for s in sentences
-        )
-    )
+    docs = list(nlp.pipe(Doc(nlp.vocab, s.words, sent_starts=[True] + [False] * (len(s.words) - 1)) for s in sentences))
     tokens = sum(map(len, docs))
     print(f"EWT {arguments.split}: {tokens:,} tokens\n{'Lemmas':18}{'label':>8}{'head':>8}{'both':>8}")
     for title, is_skeleton in (("predicates' only", True), ("all", False)):

@@ -63,9 +63,7 @@ def main() -> None:
     add_source(parser)
     parser.add_argument("--model", default="default", help="the plugin's model")
     parser.add_argument("--words", type=int, default=1_000_000)
-    parser.add_argument(
-        "--pipe", type=Path, metavar="JSONL", help="only run nlp.pipe on this file, unmeasured"
-    )
+    parser.add_argument("--pipe", type=Path, metavar="JSONL", help="only run nlp.pipe on this file, unmeasured")
     options = parser.parse_args()
     if options.pipe:
         pipe_lines(options.pipe, options.model)

@@ -68,9 +68,16 @@ def trials(model: Model, corpus: list[Sentence]) -> Iterator[tuple[str, list[Exa
             is_rival = not aliases.isdisjoint(model.inventory.rolesets[sense].aliases)
             if is_rival and len(uses[sense]) >= FEWEST_USES and len(written[sense]) >= EXAMPLES:
                 shuffler = random.Random(sense)
-                others = [use for roleset in members if roleset != sense and "LV" not in roleset for use in uses[roleset]]
+                others = [
+                    use for roleset in members if roleset != sense and "LV" not in roleset for use in uses[roleset]
+                ]
                 shuffler.shuffle(others)
-                yield sense, shuffler.sample(written[sense], EXAMPLES), uses[sense][:MOST_USES], others[:MOST_USES]
+                yield (
+                    sense,
+                    shuffler.sample(written[sense], EXAMPLES),
+                    uses[sense][:MOST_USES],
+                    others[:MOST_USES],
+                )
                 break
 
 
@@ -96,7 +103,7 @@ def main() -> None:
             changed += sum(output not in after for output in before)
     shipped_new, taught_new, shipped_old, taught_old = (100 * mean(column) for column in zip(*rows))
     print(f"{len(rows)} framesets. Mean accuracy, as shipped and after teaching again:")
-    print(f"the taught sense {shipped_new:.1f} -> {taught_new:.1f}; the other senses {shipped_old:.1f} -> {taught_old:.1f}")
+    print(f"the taught sense {shipped_new:.1f} -> {taught_new:.1f}; the others {shipped_old:.1f} -> {taught_old:.1f}")
     print(f"{changed} of {compared} predicates of other framesets in the same sentences changed.")
 
 

@@ -71,9 +71,7 @@ class Benchmark:
 
         pairs = paired_frames(archive, theirs["predictions"])
         same = sum(their_frame == our_frame for their_frame, our_frame in pairs)
-        self.notes.append(
-            f"With AllenNLP's tokens, `srl` gave its very tags to {same} of {len(pairs)} predicates."
-        )
+        self.notes.append(f"With AllenNLP's tokens, `srl` gave its very tags to {same} of {len(pairs)} predicates.")
 
     def timed(self, system: str, case: str, texts: list[str], archive: str = "") -> dict:
         models = {
@@ -93,9 +91,7 @@ class Benchmark:
         source = self.scratch / "texts.jsonl"
         write_jsonl(texts, source)
         started = time.perf_counter()
-        _peak_megabytes(
-            "psd annotate", [*PSD, "annotate", source, "--format", "jsonl", "--model", self.options.model]
-        )
+        _peak_megabytes("psd annotate", [*PSD, "annotate", source, "--format", "jsonl", "--model", self.options.model])
         return {"seconds": time.perf_counter() - started}
 
     def record(self, system: str, case: str, texts: list[str], result: dict) -> None:
@@ -127,9 +123,7 @@ class Benchmark:
     def report(self) -> str:
         systems = list(dict.fromkeys(system for cells in self.rows.values() for system in cells))
         table = [["", *systems], ["---", *["---:"] * len(systems)]]
-        table += [
-            [title, *(cells.get(system, "") for system in systems)] for title, cells in self.rows.items()
-        ]
+        table += [[title, *(cells.get(system, "") for system in systems)] for title, cells in self.rows.items()]
         notes = [
             f"{os.cpu_count()} cores. Words are counted between white space.",
             "PyTorch is hidden from spaCy, as in the plain install, except for an archive.",
@@ -155,12 +149,8 @@ def main() -> None:
     parser.add_argument("--model", default="default", help="the plugin's model")
     parser.add_argument("--cases", nargs="*", choices=CASES, default=CASES, help="default: all")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the amounts of text")
-    parser.add_argument(
-        "--allennlp", action="store_true", help="add AllenNLP, and `srl` with the same archive"
-    )
-    parser.add_argument(
-        "--archive", type=Path, help="for --allennlp (default: BERT-base with random weights)"
-    )
+    parser.add_argument("--allennlp", action="store_true", help="add AllenNLP, and `srl` with the same archive")
+    parser.add_argument("--archive", type=Path, help="for --allennlp (default: BERT-base with random weights)")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         benchmark = Benchmark(options, Path(scratch))

@@ -101,9 +101,7 @@ def main() -> None:
         # After `psd download frames`, the roleset says what its numbered roles mean.
         meaning = lexicon.roleset(roleset).roles.get(role) if roleset in lexicon else None
         print(text)
-        print(
-            f"    {answer.text}  [{role} of {roleset or predicate.lemma_}{f': {meaning}' if meaning else ''}]"
-        )
+        print(f"    {answer.text}  [{role} of {roleset or predicate.lemma_}{f': {meaning}' if meaning else ''}]")
 
 
 if __name__ == "__main__":

@@ -52,9 +52,7 @@ class AliasIndex:
         self._allowed = lru_cache(_CACHE_SIZE)(self._allowed_entries)
         self._forms = lru_cache(_CACHE_SIZE)(self._forms_of)
 
-    def candidates(
-        self, words: Sequence[str], tags: Sequence[str], index: int, lemma: str
-    ) -> dict[str, Match]:
+    def candidates(self, words: Sequence[str], tags: Sequence[str], index: int, lemma: str) -> dict[str, Match]:
         """The rolesets that the word at `index` may have here, each with its best kind of match."""
         found: dict[str, Match] = {}
         pos = part_of_speech(tags[index])
@@ -97,14 +95,10 @@ class AliasIndex:
             self._entries[alias].append(Entry(roleset, pos))
         for place, part in enumerate(parts):
             if place == 0 or part not in PARTICLES:
-                self._entries[part].append(
-                    Entry(roleset, pos, tuple(parts[:place]), tuple(parts[place + 1 :]))
-                )
+                self._entries[part].append(Entry(roleset, pos, tuple(parts[:place]), tuple(parts[place + 1 :])))
 
     def _look_up(self, word: str) -> tuple[Entry, ...]:
-        plain = "".join(
-            letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter)
-        )
+        plain = "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
         spellings = dict.fromkeys([word, plain])
         for pattern, new in _SPELLINGS:  # they add up: "anaesthetise"
             spellings |= dict.fromkeys([pattern.sub(new, spelling) for spelling in spellings])
@@ -129,19 +123,13 @@ class AliasIndex:
         """
         entries = [*self.entries(lemma), *self.entries(word)] if pos != "v" else list(self.entries(lemma))
         if pos == "v" and word != lemma:
-            entries += [
-                entry for rival in rival_verbs(word) for entry in self.entries(rival) if entry.pos == "v"
-            ]
+            entries += [entry for rival in rival_verbs(word) for entry in self.entries(rival) if entry.pos == "v"]
         alone = [entry for entry in entries if not (entry.before or entry.after)]
         own = [entry for entry in alone if entry.pos == pos == "v"]
         phrases = [entry for entry in entries if entry.before or entry.after]
         verb = self.lemma(word, "VBN")
         if pos == "v":
-            other = [
-                entry
-                for entry in self.entries(word)
-                if entry.pos in "jnm" and word not in (lemma, lemma + "s")
-            ]
+            other = [entry for entry in self.entries(word) if entry.pos in "jnm" and word not in (lemma, lemma + "s")]
         else:
             is_participle = verb != word and not word.endswith("s")
             other = [entry for entry in self.entries(verb) if entry.pos == "v" and is_participle]
@@ -157,13 +145,9 @@ class AliasIndex:
             entry.before[::-1], behind, words, tags
         )
 
-    def _in_order(
-        self, parts: Sequence[str], places: range, words: Sequence[str], tags: Sequence[str]
-    ) -> bool:
+    def _in_order(self, parts: Sequence[str], places: range, words: Sequence[str], tags: Sequence[str]) -> bool:
         remaining = iter(places)
-        return all(
-            any(self._is_part(part, words[place], tags[place]) for place in remaining) for part in parts
-        )
+        return all(any(self._is_part(part, words[place], tags[place]) for place in remaining) for part in parts)
 
     def _is_part(self, part: str, word: str, tag: str) -> bool:
         if not word:

@@ -62,9 +62,7 @@ class Classifiers:
     @classmethod
     def from_bytes(cls, content: bytes) -> "Classifiers":
         stored = unpack(content)
-        vectors, priors, values = (
-            stored[name].astype(np.float32) for name in ("vectors", "priors", "values")
-        )
+        vectors, priors, values = (stored[name].astype(np.float32) for name in ("vectors", "priors", "values"))
         features, ends = stored["features"], stored["ends"].tolist()
         rows = zip(stored["rolesets"].tolist(), vectors, priors, [0, *ends[:-1]], ends, strict=True)
         weights = {

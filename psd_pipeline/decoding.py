@@ -8,12 +8,11 @@ from .encoder import SpanScores
 from .records import LIGHT_VERB, TRUE_PREDICATE, Argument, Predicate
 
 MIN_SPAN_SCORE = 0.3  # about half the F1 is the best cut for a calibrated score; tuned on EWT dev
+MIN_LINK_SCORE = 0.3
 _CORE = frozenset(f"ARG{number}" for number in range(7))
 
 
-def likely_spans(
-    scores: SpanScores, places: Sequence[int], roles: Sequence[str], floor: float
-) -> list[list[Argument]]:
+def likely_spans(scores: SpanScores, places: Sequence[int], roles: Sequence[str], floor: float) -> list[list[Argument]]:
     """For each predicate, every span with P(role, start)·P(end | start) of at least `floor`, best first."""
     spans: list[list[Argument]] = [[] for _ in places]
     owners, starts, labels = np.nonzero(scores.starts[:, :, 1:] >= floor)
@@ -67,11 +66,9 @@ def pair_light_verbs(predicates: Sequence[Predicate]) -> None:
         return
     by_index = {predicate.index: predicate for predicate in predicates}
     for predicate in predicates:
-        predicate.arguments = [
-            span for span in predicate.arguments if span.label not in (LIGHT_VERB, TRUE_PREDICATE)
-        ]
+        predicate.arguments = [span for span in predicate.arguments if span.label not in (LIGHT_VERB, TRUE_PREDICATE)]
     for (verb, noun), score in links.items():
-        if score >= MIN_SPAN_SCORE and verb in by_index and noun in by_index:
+        if score >= MIN_LINK_SCORE and verb in by_index and noun in by_index:
             nouns = [span for span in by_index[verb].arguments if span.label == TRUE_PREDICATE]
             by_index[verb].arguments = [*nouns, Argument(TRUE_PREDICATE, noun, noun + 1, score)]
             by_index[verb].confidence = score

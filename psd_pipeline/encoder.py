@@ -78,9 +78,7 @@ class Encoder:
         ids, first, last = self._cut(words)
         tags, deps, *rest = self._words.run(None, {"pieces": ids, "first": first, "last": last})
         tag_names, dep_names, _ = self.labels
-        return Encoded(
-            [tag_names[tag] for tag in tags.tolist()], [dep_names[dep] for dep in deps.tolist()], *rest
-        )
+        return Encoded([tag_names[tag] for tag in tags.tolist()], [dep_names[dep] for dep in deps.tolist()], *rest)
 
     def score_spans(self, encoded: Encoded, places: Sequence[int], lemmas: Sequence[str]) -> SpanScores:
         inputs = {

@@ -14,15 +14,17 @@ from .annotating.hosts import load_host
 from .classifiers import CLASSIFIERS_FILE
 from .corpora.data import FRAMES, locate
 from .corpora.ewt import read_ewt
-from .corpora.examples import read_examples
+from .corpora.examples import Example, read_examples
 from .corpora.frame_examples import fingerprint, is_frames_dev, read_frame_examples
 from .corpora.little_prince import read_little_prince
+from .corpora.marking import on_alias
 from .corpora.ontonotes import TEST_LISTS, read_ontonotes
 from .corpora.skeletons import read_columns
-from .errors import PsdError
+from .errors import InputError, PsdError
 from .folders import DEFAULT_MODEL, with_manifest
 from .frames import read_frames
 from .gold_evaluation import score_on_gold
+from .inventory import is_light
 from .model import Model
 from .pipes import RolesetPipe
 from .records import Predicate, Sentence
@@ -51,9 +53,7 @@ def evaluate(
     """
     if str(corpus).replace("_", "-") == ONTONOTES_TEST:
         if host:
-            raise PsdError(
-                f"{ONTONOTES_TEST} is scored on its gold annotations, so it takes no host pipeline."
-            )
+            raise PsdError(f"{ONTONOTES_TEST} is scored on its gold annotations, so it takes no host pipeline.")
         return _evaluate_on_ontonotes(model, data)
     model = model or DEFAULT_MODEL
     loaded = Model.load(model)
@@ -86,18 +86,12 @@ def most_frequent_sense(model: Model) -> Model:
 def read_corpus(name: str, data: Path | None, skipped: Counter[str]) -> list[Sentence]:
     """One of CORPORA."""
     if name == "frames-dev":
-        held_out = list(
-            filter(is_frames_dev, read_frame_examples(read_frames(locate(FRAMES, data)).values(), skipped))
-        )
+        held_out = list(filter(is_frames_dev, read_frame_examples(read_frames(locate(FRAMES, data)).values(), skipped)))
         trained = {fingerprint(sentence.words) for sentence in read_ewt("train", data, Counter())}
         unseen = [sentence for sentence in held_out if fingerprint(sentence.words) not in trained]
         skipped["frame examples that are also in EWT train"] += len(held_out) - len(unseen)
         return unseen
-    return (
-        read_little_prince(data)
-        if name == "little-prince"
-        else read_ewt(name.removeprefix("ewt-"), data, skipped)
-    )
+    return read_little_prince(data) if name == "little-prince" else read_ewt(name.removeprefix("ewt-"), data, skipped)
 
 
 def _evaluate_on_ontonotes(name: str | Path | None, data: Path | None) -> dict[str, Any]:
@@ -139,9 +133,7 @@ def _corpus(
     if name.replace("_", "-") in CORPORA:
         gold = read_corpus(name.replace("_", "-"), data, skipped)
     elif not path.is_file():
-        raise PsdError(
-            f"{name} is neither a file nor one of the corpora {', '.join(CORPORA)}, {ONTONOTES_TEST}."
-        )
+        raise PsdError(f"{name} is neither a file nor one of the corpora {', '.join(CORPORA)}, {ONTONOTES_TEST}.")
     elif path.suffix in _COLUMN_SUFFIXES:
         gold = list(read_columns(path))
     else:
@@ -155,8 +147,18 @@ def _one_sentence(nlp: Language, words: Sequence[str]) -> Doc:
     return Doc(nlp.vocab, list(words), sent_starts=[index == 0 for index in range(len(words))])
 
 
+def _on_predicate(example: Example, model: Model) -> Example:
+    """The model's aliases may be what is wrong, so a word that isn't one is reported and still scored."""
+    if example.roleset not in model.inventory.rolesets or is_light(example.roleset):
+        return example
+    if narrowed := on_alias(example, [example.roleset], model.aliases):
+        return narrowed
+    logger.warning(InputError(example.path, example.line, f"the marked word is no alias of {example.roleset}."))
+    return example
+
+
 def _examples(path: Path, nlp: Language, model: Model) -> tuple[list[Sentence], list[Doc]]:
-    examples = read_examples(path, model.inventory)
+    examples = [_on_predicate(example, model) for example in read_examples(path, model.inventory)]
     docs = [nlp.make_doc(example.text) for example in examples]
     gold = [
         Sentence(

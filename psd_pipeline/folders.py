@@ -91,9 +91,14 @@ def check_replaceable(folder: Path) -> None:
     if MANIFEST in foreign:
         foreign -= {MANIFEST, *read_manifest({MANIFEST: (folder / MANIFEST).read_bytes()}, folder)["files"]}
     if foreign:
-        raise PsdError(
-            f"{folder} holds {min(foreign)}, which is no part of a model. Name a new or empty folder."
-        )
+        raise PsdError(f"{folder} holds {min(foreign)}, which is no part of a model. Name a new or empty folder.")
+
+
+def check_unused(folder: Path) -> None:
+    """Refuse a path that holds anything, since a model there may be the only copy of someone's work."""
+    check_replaceable(folder)
+    if (folder.expanduser() / MANIFEST).exists():
+        raise PsdError(f"{folder} holds a model already. Delete it, or name a new folder.")
 
 
 def write_folder(files: Files, folder: Path) -> None:

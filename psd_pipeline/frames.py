@@ -105,6 +105,8 @@ def _parse(content: bytes, path: Path) -> tuple[Element, dict[Element, int]]:
     except expat.ExpatError as error:
         cause = f"malformed XML: {expat.ErrorString(error.code)} (column {error.offset + 1})"
         raise InputError(path, error.lineno, cause) from None
+    except (LookupError, ValueError) as error:
+        raise InputError(path, 1, f'{error}. Save the file as UTF-8, with encoding="utf-8".') from None
     return builder.close(), lines
 
 

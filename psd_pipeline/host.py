@@ -23,9 +23,7 @@ def read_host_annotations(passage: Passage, aliases: AliasIndex) -> None:
         tokens = [doc[index] for index in passage.tokens_of(number)]
         sentence.tags, sentence.deps = list(map(_repaired_tag, tokens)), list(map(_repaired_dep, tokens))
         for predicate in sentence.predicates:
-            predicate.lemma = repaired_lemma(
-                tokens[predicate.index], sentence.words[predicate.index], aliases
-            )
+            predicate.lemma = repaired_lemma(tokens[predicate.index], sentence.words[predicate.index], aliases)
             predicate.vector = None
 
 

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 from zlib import crc32
 
-from .frames import Alias, Frame
+from .frames import Alias, Frame, FrameExample
 from .resources import package_folder
 
 INDEX_FILE = "index.json"
@@ -18,7 +18,8 @@ INDEX_FILE = "index.json"
 class Roleset(NamedTuple):
     """What the index keeps of one roleset.
 
-    `role_keys` are checksums of the roles' descriptions, by which retraining recognises a renumbered role.
+    `role_keys` and `example_keys` are checksums of the roles' descriptions and of the examples. By them,
+    retraining recognises a renumbered role, and an example that is new to this roleset.
     """
 
     id: str
@@ -28,11 +29,12 @@ class Roleset(NamedTuple):
     verbnet: tuple[str, ...] = ()
     framenet: tuple[str, ...] = ()
     role_keys: tuple[int, ...] = ()
+    example_keys: tuple[int, ...] = ()
 
     @classmethod
     def from_frame(cls, frame: Frame) -> "Roleset":
-        keys = tuple(crc32(meaning.lower().encode()) % 100_000 for meaning in frame.roles.values())
-        return cls(frame.id, frame.frameset, frame.aliases, tuple(frame.roles), frame.verbnet, frame.framenet, keys)
+        keys = (tuple(map(_key, frame.roles.values())), tuple(map(example_key, frame.examples)))
+        return cls(frame.id, frame.frameset, frame.aliases, tuple(frame.roles), frame.verbnet, frame.framenet, *keys)
 
 
 @dataclass(eq=False)
@@ -90,6 +92,10 @@ def shipped_inventory() -> Inventory:
     return Inventory.from_bytes((package_folder("propbank_frames") / INDEX_FILE).read_bytes())
 
 
+def example_key(example: FrameExample) -> int:
+    return _key(example.text)
+
+
 def is_light(roleset: str) -> bool:
     """Whether this is a light verb's ID, such as `take.LV`."""
     return roleset.endswith(".LV")
@@ -118,6 +124,10 @@ def sense_number(roleset: str) -> tuple[int, str]:
     """A sort key that puts the lowest sense number first."""
     number = roleset.rpartition(".")[2]
     return int(number) if number.isdecimal() else 1000, roleset
+
+
+def _key(text: str) -> int:
+    return crc32(text.lower().encode()) % 100_000
 
 
 def _successor(old: Frame, frames: Iterable[Frame]) -> str:

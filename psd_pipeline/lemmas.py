@@ -11,9 +11,7 @@ HAS_TAG = "VBZ:have"
 PREFIXES = read_words("prefixes.txt")
 _IRREGULAR = {lemma: forms.split() for lemma, forms in read_table("irregular_verbs.tsv")}
 _VERBS = {form: lemma for lemma, forms in _IRREGULAR.items() for form in forms}
-_ADJECTIVES = {
-    form: lemma for lemma, forms in read_table("irregular_adjectives.tsv") for form in forms.split()
-}
+_ADJECTIVES = {form: lemma for lemma, forms in read_table("irregular_adjectives.tsv") for form in forms.split()}
 # "hoped" and "dying" can't come from "hop" and "dye".
 _SPELLING_DECIDES = re.compile(r"^[^aeiou]*[aeiou][^aeiouwx]$|[aeiouy]$")
 _SILENT_E = re.compile(
@@ -87,9 +85,7 @@ def _verb_lemmas(word: str, tag: str) -> Iterator[str]:
         yield from _stems(word, ending)
     yield word
     # Less likely, so only taken when the inventory has them: "babysat", "tryin".
-    yield from (
-        word[:cut] + _VERBS[word[cut:]] for cut in range(3, min(len(word) - 2, 9)) if word[cut:] in _VERBS
-    )
+    yield from (word[:cut] + _VERBS[word[cut:]] for cut in range(3, min(len(word) - 2, 9)) if word[cut:] in _VERBS)
     yield from _stems(word, "in")
 
 

@@ -52,9 +52,7 @@ class Lexicon:
         if INDEX_FILE not in files:
             raise ModelError(f"{model} is not a PropBank model: it has no {INDEX_FILE}.")
         self._inventory = Inventory.from_bytes(files[INDEX_FILE])
-        changes = sorted(
-            filter(None, map(_CHANGED_FRAME_FILE.fullmatch, files)), key=lambda name: int(name[1])
-        )
+        changes = sorted(filter(None, map(_CHANGED_FRAME_FILE.fullmatch, files)), key=lambda name: int(name[1]))
         self._own_frame_files = {name[2]: files[name[0]] for name in changes}
         self._frames_read: dict[str, dict[str, Frame]] = {}
         if frames is None and is_present(FRAMES):

@@ -38,9 +38,7 @@ class Passage:
         self._stored: list[tuple[int, Sentence, Predicate, Record]] = []
         self.starts = self._sentence_starts(boundaries)
         texts = self.words.texts
-        self.sentences = [
-            Sentence(texts[start:end]) for start, end in zip(self.starts, [*self.starts[1:], len(texts)])
-        ]
+        self.sentences = [Sentence(texts[start:end]) for start, end in zip(self.starts, [*self.starts[1:], len(texts)])]
 
     def place_of(self, token: int, part: int = 0) -> tuple[int, int] | None:
         """The sentence that a token is in and its word there, or None for white space.
@@ -76,9 +74,7 @@ class Passage:
             place = self.place_of(token.i, record.get("part", 0))
             if place and not is_bare(record):
                 sentence, start = self.sentences[place[0]], self.starts[place[0]]
-                arguments = self._arguments_in_words(
-                    argument_tokens(token, record), start, len(sentence.words)
-                )
+                arguments = self._arguments_in_words(argument_tokens(token, record), start, len(sentence.words))
                 predicate = Predicate(
                     place[1],
                     record.get("lemma", ""),
@@ -138,9 +134,7 @@ class Passage:
             store_record(self.doc[token], record)
 
     def _set_by_user(self) -> Iterator[tuple[int, Record]]:
-        return (
-            (token.i, record) for token, record in stored_records(self.doc) if record.get("source") == USER
-        )
+        return ((token.i, record) for token, record in stored_records(self.doc) if record.get("source") == USER)
 
     def _predicates(self) -> Iterator[tuple[int, Sentence, int, Predicate]]:
         """(Sentence's start, sentence, token, predicate). A token keeps one predicate: its first verb."""
@@ -179,10 +173,7 @@ class Passage:
         """Each argument's label, first token and last token, unless it shares the predicate's token."""
         first, last = self.words.first, self.words.last
         token = last[start + predicate.index]
-        ranges = (
-            (label, first[start + begin], last[start + end - 1])
-            for label, begin, end, _ in predicate.arguments
-        )
+        ranges = ((label, first[start + begin], last[start + end - 1]) for label, begin, end, _ in predicate.arguments)
         return [(label, left, right) for label, left, right in ranges if not left <= token <= right]
 
     def _arguments_in_words(

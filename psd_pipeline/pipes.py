@@ -47,9 +47,7 @@ class PropBankPipe(ModelPipe[Model]):
 
     def label_roles(self, passages: Sequence[Passage], named_tokens: Sequence[int] = ()) -> None:
         labeller = self.load().labeller
-        jobs = [
-            job for passage in passages for job in zip(passage.sentences, passage.named_words(named_tokens))
-        ]
+        jobs = [job for passage in passages for job in zip(passage.sentences, passage.named_words(named_tokens))]
         self.run_all(lambda job: labeller.label(*job), jobs)
         for passage in passages:
             passage.write_predicates()
@@ -61,9 +59,7 @@ class SrlPipe(PropBankPipe):
     def build(self, files: Files) -> Model:
         model = super().build(files)
         if model.encoder_id is None:
-            raise ModelError(
-                'The paper\'s models have no role labeller. Use this one with the pipe "roleset".'
-            )
+            raise ModelError('The paper\'s models have no role labeller. Use this one with the pipe "roleset".')
         return model
 
     @property
@@ -75,9 +71,7 @@ class SrlPipe(PropBankPipe):
         named = list(predicates)
         for token in named:
             if not isinstance(token, Token) or token.doc is not doc or token.is_space:
-                raise PsdError(
-                    f"predicates takes this Doc's own words, such as [doc[1]]; {token!r} isn't one."
-                )
+                raise PsdError(f"predicates takes this Doc's own words, such as [doc[1]]; {token!r} isn't one.")
         self.annotate([doc], [token.i for token in named])
         return doc
 
@@ -145,9 +139,7 @@ class RolesetPipe(PropBankPipe):
             if hand_off and hand_off.encoder_id == model.encoder_id:
                 for sentence, earlier in zip(passage.sentences, hand_off.sentences):
                     _take_over(sentence, earlier, model)
-            missing += [
-                s for s in passage.sentences if any(predicate.vector is None for predicate in s.predicates)
-            ]
+            missing += [s for s in passage.sentences if any(predicate.vector is None for predicate in s.predicates)]
         if missing:
             self.run_all(model.labeller.describe, missing)
 
@@ -163,6 +155,4 @@ def _take_over(sentence: Sentence, earlier: Sentence, model: Model) -> None:
     for predicate in sentence.predicates:
         if vectors.get(predicate.index) is not None:
             predicate.vector = vectors[predicate.index]
-            predicate.lemma = model.aliases.lemma(
-                sentence.words[predicate.index], sentence.tags[predicate.index]
-            )
+            predicate.lemma = model.aliases.lemma(sentence.words[predicate.index], sentence.tags[predicate.index])

@@ -35,10 +35,8 @@ class Outcome(NamedTuple):
         return self.predicted.roleset if self.predicted else ""
 
 
-def outcomes(
-    gold: Sequence[Sentence], predicted: Sequence[Sentence], inventory: Inventory
-) -> Iterator[Outcome]:
-    """Left out are tokens whose roleset was dropped after PropBank 3.1, and unlisted ones in a partly labelled sentence."""
+def outcomes(gold: Sequence[Sentence], predicted: Sequence[Sentence], inventory: Inventory) -> Iterator[Outcome]:
+    """Left out are tokens whose roleset was dropped after PropBank 3.1, and unlisted ones in a partial sentence."""
     for number, (truth, answer) in enumerate(zip(gold, predicted, strict=True)):
         true, found = ({predicate.index: predicate for predicate in s.predicates} for s in (truth, answer))
         for index in sorted(true.keys() | found.keys() if truth.complete else true):
@@ -55,9 +53,7 @@ def score(gold: Sequence[Sentence], predicted: Sequence[Sentence], inventory: In
     words = Counter(map(first_word, inventory.rolesets))
     ambiguous = {roleset for roleset in inventory.rolesets if words[first_word(roleset)] > 1}
     wrong = [outcome for outcome in scored if outcome.truth != outcome.answer]
-    unscored = sum(
-        predicate.roleset in inventory.dropped for sentence in gold for predicate in sentence.predicates
-    )
+    unscored = sum(predicate.roleset in inventory.dropped for sentence in gold for predicate in sentence.predicates)
     tokens = sum(len(sentence.words) for sentence in gold) - unscored if is_complete else len(scored)
     return {
         "sentences": len(gold),
@@ -66,9 +62,7 @@ def score(gold: Sequence[Sentence], predicted: Sequence[Sentence], inventory: In
         "sla": _percent(len(gold) - len({outcome.sentence for outcome in wrong}), len(gold)),
         "calibration_error": _calibration_error(scored),
         **{
-            kind: _predicate_scores(
-                [outcome for outcome in scored if outcome.pos == pos], ambiguous, is_complete
-            )
+            kind: _predicate_scores([outcome for outcome in scored if outcome.pos == pos], ambiguous, is_complete)
             for pos, kind in _KINDS.items()
         },
         "confusions": [
@@ -84,9 +78,7 @@ def doc_sentence(doc: Doc) -> Sentence:
     for token, record in stored_records(doc):
         arguments = [Argument(span.label_, span.start, span.end) for span in get_arguments(token)]
         roleset, probability = record.get("roleset", ""), record.get("score")
-        sentence.predicates.append(
-            Predicate(token.i, record.get("lemma", ""), arguments, roleset, probability)
-        )
+        sentence.predicates.append(Predicate(token.i, record.get("lemma", ""), arguments, roleset, probability))
         sentence.tags[token.i] = record.get("tag", "")
     return sentence
 
@@ -134,9 +126,7 @@ def _predicate_scores(scored: Sequence[Outcome], ambiguous: set[str], is_complet
         "predicates": len(labelled),
         **_f1("roleset", *((right, answered, len(labelled)) if is_complete else (0, 0, 0))),
         **_f1("argument", *span_counts),
-        "balanced_accuracy": _percent(
-            sum(sum(hits) / len(hits) for hits in by_roleset.values()), len(by_roleset)
-        ),
+        "balanced_accuracy": _percent(sum(sum(hits) / len(hits) for hits in by_roleset.values()), len(by_roleset)),
         "pla": _percent(right, len(labelled)),
         "ppc": _percent(sum(bool(outcome.answer) for outcome in labelled), len(labelled)),
     }
@@ -161,9 +151,7 @@ def _percent(part: float, whole: int) -> float | None:
 def _calibration_error(scored: Sequence[Outcome]) -> float | None:
     """The gap between score and accuracy in ten equally wide bins, weighted by their size."""
     answers = [
-        (o.predicted.score, o.truth == o.answer)
-        for o in scored
-        if o.predicted and o.predicted.score is not None
+        (o.predicted.score, o.truth == o.answer) for o in scored if o.predicted and o.predicted.score is not None
     ]
     if not answers:
         return None

@@ -31,7 +31,7 @@ def phrasal_verb(sentence: Sentence, predicate: Predicate, matches: Sequence[Ent
     index = predicate.index
     if not sentence.tags[index].startswith("VB"):
         return []
-    particles = set()
+    particles: set[str] = set()
     for place in range(index + 1, len(sentence.words)):
         word, tag = sentence.words[place].lower(), sentence.tags[place]
         if tag.startswith("VB"):

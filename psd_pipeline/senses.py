@@ -40,9 +40,7 @@ class SenseChooser:
         known = self.classifiers.weights
         allowed = self.aliases.candidates(sentence.words, sentence.tags, predicate.index, predicate.lemma)
         candidates = {roleset: match for roleset, match in allowed.items() if roleset in known}
-        is_phrasal = (
-            Match.PHRASE in allowed.values() and "RP" in sentence.tags[predicate.index : predicate.index + 4]
-        )
+        is_phrasal = Match.PHRASE in allowed.values() and "RP" in sentence.tags[predicate.index : predicate.index + 4]
         if is_phrasal and Match.PHRASE not in candidates.values():
             return {}
         if is_phrasal and sentence.words[predicate.index] and not self.feature_set.words:

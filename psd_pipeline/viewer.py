@@ -92,9 +92,7 @@ def _sentences(span: Span) -> Iterator[Span]:
 def _row(predicate: Token, renderer: EntityRenderer) -> str:
     """Only the words from the first role to the last, so that a long sentence isn't repeated in every row."""
     doc = predicate.doc
-    parts = sorted(
-        [doc[predicate.i : predicate.i + 1], *get_arguments(predicate)], key=lambda part: part.start
-    )
+    parts = sorted([doc[predicate.i : predicate.i + 1], *get_arguments(predicate)], key=lambda part: part.start)
     extent = doc[parts[0].start : max(part.end for part in parts)]
     marks = [
         {

@@ -56,9 +56,7 @@ def test_tags_are_those_of_allennlp(data, tmp_path, monkeypatch):
     different = [(theirs, ours) for theirs, ours in pairs if theirs != ours]
     tags = Counter(tag for theirs, _ in pairs for tag in theirs["tags"])
     with_arguments = sum(any("ARG" in tag for tag in theirs["tags"]) for theirs, _ in pairs)
-    print(
-        f"\nSame: {len(pairs) - len(different)} of {len(pairs)} predicates, {with_arguments} with arguments."
-    )
+    print(f"\nSame: {len(pairs) - len(different)} of {len(pairs)} predicates, {with_arguments} with arguments.")
     print(tags)
     assert different == []
     assert with_arguments >= 500

@@ -70,8 +70,7 @@ def frames_of_json(records):
 
 def frames_of_doc(doc):
     return [
-        (token.idx, token._.roleset, [(span.label_, span.text) for span in spans])
-        for token, spans in doc._.srl.items()
+        (token.idx, token._.roleset, [(span.label_, span.text) for span in spans]) for token, spans in doc._.srl.items()
     ]
 
 
@@ -147,9 +146,7 @@ def test_conllu_keeps_its_tokens_and_sentences(psd):
 
 
 def test_conll_is_read_back(psd, nlp):
-    text = (
-        "  She sold  the\ncar to Tom.\n\nThey frobnicated the widget. Hello! # I'M GONNA re-open it: (now)."
-    )
+    text = "  She sold  the\ncar to Tom.\n\nThey frobnicated the widget. Hello! # I'M GONNA re-open it: (now)."
     Path("# my\tnotes.txt").write_text(text)
     psd("# my\tnotes.txt", "-o", "out.conll")
     sentences = list(read_columns(Path("out.conll")))

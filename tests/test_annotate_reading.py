@@ -109,9 +109,7 @@ def test_workers_are_not_given_more_than_they_can_do():
 
 def test_mending_a_record_leaves_most_shards_alone():
     texts = [Text(prose(2, line), "f", line, 1) for line in range(1000)]
-    before, after = (
-        {tuple(shard) for shard in sharded(some, 3000)} for some in (texts[:3] + texts[4:], texts)
-    )
+    before, after = ({tuple(shard) for shard in sharded(some, 3000)} for some in (texts[:3] + texts[4:], texts))
     assert len(after) > 20
     assert len(after - before) <= 2
 

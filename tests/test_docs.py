@@ -39,9 +39,7 @@ def test_examples_print_what_the_page_shows(page, tmp_path, monkeypatch):
         elif language == "console":
             for step in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:]:
                 command, _, expected = step.partition("\n")
-                printed = subprocess.run(
-                    command, shell=True, capture_output=True, encoding="utf-8", check=True
-                ).stdout
+                printed = subprocess.run(command, shell=True, capture_output=True, encoding="utf-8", check=True).stdout
                 assert doctest.OutputChecker().check_output(expected, printed, FLAGS), f"{command}\n{printed}"
 
 

@@ -19,7 +19,8 @@ def read(tmp_path, content):
     [
         'text,roleset\n"She [kicked] it, hard.",kick.01\nA [café] opened.,-\n',
         "text\troleset\nShe [kicked] it, hard.\tKick.01\nA [café] opened.\t-",
-        "\ufeffOur examples;;\r\n;;\r\nID;Roleset;TEXT\r\n1;kick-01;She [kicked] it, hard.\r\n;;\r\n2;-;A [café] opened.\r\n",
+        "\ufeffOur examples;;\r\n;;\r\nID;Roleset;TEXT\r\n1;kick-01;She [kicked] it, hard.\r\n"
+        ";;\r\n2;-;A [café] opened.\r\n",
         "sep=;\rtext ; roleset\rShe [kicked] it, hard. ; kick.1\rA [café] opened.;–\r",
         '{"text": "She [kicked] it, hard.", "roleset": "kick.01"}\n\n{"Text": "A [café] opened.", "Roleset": "-"}\n',
     ],

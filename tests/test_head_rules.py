@@ -58,9 +58,7 @@ def convert(skeleton: str) -> tuple[list[int], str]:
             "ROOT punct conj cc conj",
             id="cats, dogs and mice",
         ),
-        pytest.param(
-            "MD|(SQ* PRP|(NP*) VB|(VP*) .|*)", [2, 2, 2, 2], "aux nsubj ROOT punct", id="Can you come?"
-        ),
+        pytest.param("MD|(SQ* PRP|(NP*) VB|(VP*) .|*)", [2, 2, 2, 2], "aux nsubj ROOT punct", id="Can you come?"),
     ],
 )
 def test_heads_and_labels(skeleton, heads, labels):
@@ -73,9 +71,7 @@ def test_without_lemmas_an_object_rules_out_the_passive():
     assert dependencies(tags, ["(S(NP*)", "(VP*", "(VP*", "(NP*))))"])[1] == ["nsubj", "aux", "ROOT", "dobj"]
 
 
-@pytest.mark.parametrize(
-    "skeleton", ["XX|* XX|*", ".|(TOP* .|*)", "ZZ|(NEW* CC|* ZZ|*)", "NN|(NP*) NN|(NP*)"]
-)
+@pytest.mark.parametrize("skeleton", ["XX|* XX|*", ".|(TOP* .|*)", "ZZ|(NEW* CC|* ZZ|*)", "NN|(NP*) NN|(NP*)"])
 def test_odd_trees_get_one_root(skeleton):
     assert convert(skeleton)[1].split().count("ROOT") == 1
 

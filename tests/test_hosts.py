@@ -56,9 +56,7 @@ def test_host(nlp, request, name):
     assert [token.is_sent_start for token in doc] == [token.is_sent_start for token in plain]
     assert doc.user_data.keys() >= plain.user_data.keys()
 
-    words, spaces, starts = zip(
-        *((token.text, bool(token.whitespace_), token.is_sent_start) for token in plain)
-    )
+    words, spaces, starts = zip(*((token.text, bool(token.whitespace_), token.is_sent_start) for token in plain))
     assert records(doc) == records(nlp(Doc(nlp.vocab, words, spaces, sent_starts=list(starts))))
     assert records(Doc(host.vocab).from_bytes(doc.to_bytes())) == records(doc)
 

@@ -148,7 +148,5 @@ def test_a_lookup_imports_nothing_heavy():
         "import sys; from psd_pipeline.cli import main; main(['show', 'gave', 'up']);"
         "sys.exit(bool({'spacy', 'numpy', 'pooch'} & set(sys.modules)))"
     )
-    printed = subprocess.run(
-        [sys.executable, "-c", script], capture_output=True, text=True, check=True
-    ).stdout
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert printed.startswith("give_up.")

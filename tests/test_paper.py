@@ -48,9 +48,7 @@ def write_document(path, sentences, words=True):
     return path
 
 
-def write_corpus(
-    root, *, words=False, train=(DISMISS, SHOOT) * 10, dev=(DISMISS, SHOOT), test=(UNSEEN, LIGHT)
-):
+def write_corpus(root, *, words=False, train=(DISMISS, SHOOT) * 10, dev=(DISMISS, SHOOT), test=(UNSEEN, LIGHT)):
     release = root / SKELETONS
     (release / "docs" / "evaluation").mkdir(parents=True)
     (release / "data").mkdir()
@@ -145,17 +143,13 @@ def test_a_broken_tree_names_its_file_and_sentence(corpus, tmp_path):
 @pytest.mark.parametrize(("examples", "tla"), [([NO_PREDICATE] * 10, 100), ([], 88.89)])
 def test_words_teach_the_no_roleset_class(tmp_path, examples, tla):
     train = [DISMISS, SHOOT] * 10 + examples
-    scores = evaluate(
-        "ontonotes-test", data=write_corpus(tmp_path, words=True, train=train, test=[NO_PREDICATE])
-    )
+    scores = evaluate("ontonotes-test", data=write_corpus(tmp_path, words=True, train=train, test=[NO_PREDICATE]))
     assert (scores["sentences_with_words"], scores["pla"], scores["tla"]) == (3, 100, tla)
 
 
 @pytest.mark.parametrize("model", ["default", "paper-pos-dep"])
 def test_a_model_that_has_seen_the_test_set_is_refused(corpus, model):
-    with pytest.raises(
-        PsdError, match="has learnt from ontonotes-test.*psd train paper-pos-dep --split train"
-    ):
+    with pytest.raises(PsdError, match="has learnt from ontonotes-test.*psd train paper-pos-dep --split train"):
         evaluate("ontonotes-test", model=model, data=corpus)
 
 

@@ -233,9 +233,7 @@ def test_vectors_are_let_go(nlp, srl, roleset):
 
 
 def test_the_factories_import_nothing_heavy():
-    script = (
-        "import spacy, sys; old = {*sys.modules}; import psd_pipeline.factories; print(*{*sys.modules} - old)"
-    )
+    script = "import spacy, sys; old = {*sys.modules}; import psd_pipeline.factories; print(*{*sys.modules} - old)"
     added = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     ours = {name for name in added.split() if name.partition(".")[0] not in sys.stdlib_module_names}
     assert ours == {"psd_pipeline", "psd_pipeline.errors", "psd_pipeline.factories"}

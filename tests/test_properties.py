@@ -43,9 +43,7 @@ def prose(random):
 
 
 def junk(random, words):
-    return "".join(
-        random.choice(JUNK if random.random() < 0.5 else [word]) + random.choice(GAPS) for word in words
-    )
+    return "".join(random.choice(JUNK if random.random() < 0.5 else [word]) + random.choice(GAPS) for word in words)
 
 
 def places(doc):
@@ -89,10 +87,7 @@ def test_offsets_and_round_trips_on_junk(nlp, seed):
     assert doc.text == text
     assert doc._.srl
     for token, arguments in doc._.srl.items():
-        stored = [
-            (label, token.idx + start, token.idx + end)
-            for label, start, end in token._.predicate["arguments"]
-        ]
+        stored = [(label, token.idx + start, token.idx + end) for label, start, end in token._.predicate["arguments"]]
         assert [(span.label_, span.start_char, span.end_char) for span in arguments] == stored
         assert stored == sorted(stored, key=lambda argument: argument[1])
         assert not any(token in span or span.text != span.text.strip() for span in arguments)

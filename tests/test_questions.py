@@ -12,9 +12,7 @@ EXAMPLE = runpy.run_path(str(ROOT / "examples" / "questions.py"))
 def ask():
     pipeline = pytest.importorskip("en_core_web_sm", reason="needs en_core_web_sm").load()
     pipeline.add_pipe("roleset")
-    return lambda text: {
-        question.text: question.answer.text for question in EXAMPLE["questions"](pipeline(text))
-    }
+    return lambda text: {question.text: question.answer.text for question in EXAMPLE["questions"](pipeline(text))}
 
 
 def test_the_manual_shows_what_the_example_prints(ask, tmp_path, monkeypatch, capsys):
@@ -40,8 +38,6 @@ def test_questions_are_worded_in_good_english(ask, text, question, answer):
     assert ask(text)[question] == answer
 
 
-@pytest.mark.parametrize(
-    "text", ["Tom didn't buy the car.", "If it rains, he will buy an umbrella.", "Did he buy it?"]
-)
+@pytest.mark.parametrize("text", ["Tom didn't buy the car.", "If it rains, he will buy an umbrella.", "Did he buy it?"])
 def test_what_isnt_stated_isnt_asked(ask, text):
     assert ask(text) == {}

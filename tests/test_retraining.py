@@ -6,11 +6,10 @@ import spacy
 
 from psd_pipeline import InputError, PsdError, replay, retrain
 from psd_pipeline.cli import main
+from psd_pipeline.corpora.data import FRAMES, locate
 from psd_pipeline.model import Model
 
-OTHER_TEXT = (
-    "Mia sold the car and took a walk. They upvoted my post because the judge ruled that it was true."
-)
+OTHER_TEXT = "Mia sold the car and took a walk. They upvoted my post because the judge ruled that it was true."
 
 
 def frame_file(tmp_path, name, *rolesets):
@@ -63,15 +62,11 @@ def test_a_new_frameset_is_found_in_its_inflected_forms(upvote):
 
 
 def test_all_other_words_keep_their_output(nlp, upvote):
-    assert records(pipeline(upvote)(OTHER_TEXT), without=["upvoted"]) == records(
-        nlp(OTHER_TEXT), without=["upvoted"]
-    )
+    assert records(pipeline(upvote)(OTHER_TEXT), without=["upvoted"]) == records(nlp(OTHER_TEXT), without=["upvoted"])
 
 
 def test_roles_are_renumbered_by_description_and_changes_replay(tmp_path, upvote):
-    edited = frame_file(
-        tmp_path, "upvote", roleset("upvote.01", "upvote", "uprank", roles=("doer", "why", "thing"))
-    )
+    edited = frame_file(tmp_path, "upvote", roleset("upvote.01", "upvote", "uprank", roles=("doer", "why", "thing")))
     retrain("upvote", frame_file=edited, model=upvote, output=tmp_path / "second")
     assert len(replay(tmp_path / "second", output=tmp_path / "again")) == 2
     for folder in ("second", "again"):
@@ -85,11 +80,10 @@ def test_roles_are_renumbered_by_description_and_changes_replay(tmp_path, upvote
 
 def test_rename_merge_and_stated_roles_from_the_command(tmp_path, capsys):
     maps = ["--map", "Fire-02=fire.12", "--map", "fire.01=fire.12", "--map", "fire.12:ARG1=ARG3"]
-    assert main(["retrain", "fire", *maps, "--output", str(tmp_path / "model")]) == 0
+    for _ in range(2):  # the same command again replaces its own output
+        assert main(["retrain", "fire", *maps, "--output", str(tmp_path / "model")]) == 0
     assert "fire.02 is now fire.12." in capsys.readouterr().out
-    dismissed, shot = pipeline(tmp_path / "model").pipe(
-        ["The bank fired its chief.", "The troops fired their rifles."]
-    )
+    dismissed, shot = pipeline(tmp_path / "model").pipe(["The bank fired its chief.", "The troops fired their rifles."])
     assert dismissed[2]._.roleset == shot[2]._.roleset == "fire.12"
     assert [span.label_ for span in dismissed[2]._.arguments] == ["ARG0", "ARG3"]
 
@@ -98,13 +92,9 @@ def test_a_split_from_the_frame_file_s_own_examples(tmp_path):
     def examples(*texts):
         return "".join(f"<example><text>{text}</text></example>" for text in texts)
 
-    soup = examples(
-        "We ate soup.", "He eats soup daily.", "She ate a bowl of broth.", "They are eating hot soup."
-    )
+    soup = examples("We ate soup.", "He eats soup daily.", "She ate a bowl of broth.", "They are eating hot soup.")
     rest = examples("We ate steak.", "He eats apples daily.", "She ate a sandwich.", "They are eating pizza.")
-    edited = frame_file(
-        tmp_path, "eat", roleset("eat.01", "eat", example=rest), roleset("eat.09", "eat", example=soup)
-    )
+    edited = frame_file(tmp_path, "eat", roleset("eat.01", "eat", example=rest), roleset("eat.09", "eat", example=soup))
     report = retrain("eat", frame_file=edited, output=tmp_path / "model")
     assert (report.examples, report.before, report.wrong) == ({"eat.01": 4, "eat.09": 4}, 0.5, [])
     docs = pipeline(tmp_path / "model").pipe(["Tom ate his soup.", "Tom ate a cookie."])
@@ -112,11 +102,11 @@ def test_a_split_from_the_frame_file_s_own_examples(tmp_path):
 
 
 def test_the_user_s_examples_win(tmp_path):
-    rows = ["The bank [fired] its chief.\tfire.01", "The troops [fired] their rifles.\t-"]
+    rows = ["The bank [has fired] its chief.\tfire.01", "The troops [fired] their rifles.\t-"]
     report = retrain("fire", examples=examples_file(tmp_path, *rows), output=tmp_path / "model")
     assert (report.before, report.wrong) == (0, [])
-    docs = pipeline(tmp_path / "model").pipe(["The bank fired its chief.", "The troops fired their rifles."])
-    assert [doc[2]._.roleset for doc in docs] == ["fire.01", ""]
+    docs = pipeline(tmp_path / "model").pipe(["The bank has fired its chief.", "The troops fired their rifles."])
+    assert [doc[-4]._.roleset for doc in docs] == ["fire.01", ""]
     assert json.loads((tmp_path / "model" / "change-001.json").read_bytes())["examples"][1]["roleset"] == "-"
 
 
@@ -162,6 +152,37 @@ def test_a_full_disk_leaves_the_old_model(upvote, monkeypatch):
         retrain("upvote", mapping={"upvote.01": "upvote.02"}, model=upvote, output=upvote)
     assert Model.load(upvote).files == before
     assert sorted(path.name for path in upvote.parent.iterdir()) == ["edited.xml", "model"]
+
+
+def test_an_unedited_frame_file_changes_nothing(tmp_path, data):
+    retrain("fire", frame_file=locate(FRAMES, data) / "frames" / "fire.xml", output=tmp_path / "model")
+    assert Model.load(tmp_path / "model").files["classifiers.npz"] == Model.load().files["classifiers.npz"]
+
+
+def test_a_new_phrase_wins_without_examples_and_ids_are_tidied(tmp_path):
+    edited = frame_file(tmp_path, "eat", roleset("Eat-01", "eat"), roleset("eat_down.09", "eat down"))
+    assert "Removed eat.01." not in retrain("eat", frame_file=edited, output=tmp_path / "model").notes
+    docs = pipeline(tmp_path / "model").pipe(["We ate down the pile.", "We ate the pie."])
+    assert [doc[1]._.roleset for doc in docs] == ["eat_down.09", "eat.01"]
+
+
+@pytest.mark.parametrize(
+    ("mapping", "message"),
+    [
+        ({"fire.02:ARG1": "ARG2"}, "two roles called ARG2"),
+        ({"fire.02:ARG7": "ARG3"}, "the roles of fire.02 are ARG0, ARG1, ARG2"),
+        ({"fire.77": "fire.01"}, "not among the model's rolesets: fire.01, "),
+        ({"fire.02": "kick.01"}, "no other frameset has"),
+    ],
+)
+def test_a_bad_map_is_refused(tmp_path, mapping, message):
+    with pytest.raises(PsdError, match=message):
+        retrain("fire", mapping=mapping, output=tmp_path / "model")
+
+
+def test_training_does_not_replace_a_retrained_model(upvote, capsys):
+    assert main(["train", "paper-pos", "--output", str(upvote)]) == 1
+    assert "holds a model already" in capsys.readouterr().err
 
 
 def test_refitting_from_the_corpora(tmp_path, data):

@@ -60,19 +60,13 @@ def test_rules_never_overwrite_a_classifier(answer):
 )
 def test_the_classifier_abstains_on_what_it_does_not_know(text, roleset):
     sentence = tagged(text, 1)
-    SenseChooser(shipped_inventory(), ALIASES, Classifiers({"call.01": BLANK}, [0] * 4), FeatureSet()).choose(
-        sentence
-    )
+    SenseChooser(shipped_inventory(), ALIASES, Classifiers({"call.01": BLANK}, [0] * 4), FeatureSet()).choose(sentence)
     assert sentence.predicates[0].roleset == roleset
 
 
 def test_sgd_learns_only_what_the_shared_score_gets_wrong():
-    start = Classifiers(
-        {"a.01": Weights(np.zeros(0), np.full(4, 9.0)), "a.02": BLANK, "b.01": BLANK}, [0] * 4
-    )
-    usual, rare = (
-        Observation(dict.fromkeys(start.weights, Match.WORD), 0, [feature], None) for feature in (1, 2)
-    )
+    start = Classifiers({"a.01": Weights(np.zeros(0), np.full(4, 9.0)), "a.02": BLANK, "b.01": BLANK}, [0] * 4)
+    usual, rare = (Observation(dict.fromkeys(start.weights, Match.WORD), 0, [feature], None) for feature in (1, 2))
     fitted = correct(
         start, [Row(usual, "a.01"), Row(rare, "a.02")], {"a": ["a.01", "a.02"]}, Settings(step=1, epochs=20)
     )

@@ -7,9 +7,9 @@ import pytest
 from psd_pipeline.cli import main
 from psd_pipeline.corpora.examples import read_examples
 from psd_pipeline.corpora.frame_examples import fingerprint
+from psd_pipeline.corpora.marking import on_alias
 from psd_pipeline.model import Model
 from psd_pipeline.resources import package_folder
-from psd_pipeline.training.material import example_in_words
 
 
 @pytest.fixture(scope="module")
@@ -35,11 +35,7 @@ def test_the_model_is_at_most_50_mb():
 def test_each_written_sentence_marks_an_alias_of_its_roleset(written):
     aliases = Model.load().aliases
     assert len(written) > 20_000
-    for example in written:
-        sentence = example_in_words(example)
-        words, index = sentence.words, sentence.predicates[0].index
-        readings = (([tag] * len(words), aliases.lemma(words[index], tag)) for tag in ("VB", "VBD", "NNS", "JJR"))
-        assert any(example.roleset in aliases.candidates(words, tags, index, lemma) for tags, lemma in readings), example
+    assert [example for example in written if not on_alias(example, [example.roleset], aliases)] == []
 
 
 def test_the_cases_come_out_right_and_were_not_trained_on(shared, written, capsys):

@@ -64,7 +64,7 @@ def test_the_exported_graphs_compute_what_the_network_does(tiny, tmp_path):
     recipe, data, _ = tiny
     run = Run(recipe, Sources(data), tmp_path)
     network = run.network(recipe.student, role_layers=2).eval()
-    files = run.encoder_files(network) | export(network, quantize=False)
+    files = run.encoder_files(network) | export(network, [], quantize=False)
     words, places = ["they", "fired", "cooks", "we", "fired"], [1, 4]
     encoder = Encoder(files)
     encoded = encoder.encode(words)

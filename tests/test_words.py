@@ -45,9 +45,7 @@ def test_a_merged_token_is_several_words():
     assert (words.texts, words.last) == (["New", "York", "("], [0, 0, 1])
 
 
-@pytest.mark.parametrize(
-    "token", ["x" * 1_000_000, "x" + "\u0301\u0316" * 500_000], ids=["letters", "accents"]
-)
+@pytest.mark.parametrize("token", ["x" * 1_000_000, "x" + "\u0301\u0316" * 500_000], ids=["letters", "accents"])
 def test_a_huge_token_is_one_short_word(token):
     assert [len(word) for word in normalize([token], [False]).texts] == [100]
 

@@ -35,7 +35,8 @@ def roleset_xml(roleset, verb_class):
         <roles><role n="0" descr="doer"/><role n="1" descr="{what}"/></roles>
         <lexlink resource="VerbNet" class="{verb_class}"/>
         <example><text>you fired {what}</text><rel relloc="1">fired</rel>
-        <arg type="ARG0" start="0" end="0">you</arg><arg type="ARG1" start="2" end="2">{what}</arg></example></roleset>"""
+        <arg type="ARG0" start="0" end="0">you</arg><arg type="ARG1" start="2" end="2">{what}</arg>
+        </example></roleset>"""
 
 
 def make_data(root):
@@ -59,7 +60,17 @@ def make_data(root):
 
 
 def make_encoder(folder):
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "fired", *SUBJECTS, *OBJECTS["fire.01"], *OBJECTS["fire.02"]]
+    words = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        "fired",
+        *SUBJECTS,
+        *OBJECTS["fire.01"],
+        *OBJECTS["fire.02"],
+    ]
     BertTokenizer(vocab={word: row for row, word in enumerate(words)}).save_pretrained(folder)
     torch.manual_seed(0)
     sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 4, "num_attention_heads": 2}

@@ -72,9 +72,7 @@ def _tar_members(path: Path) -> dict[str, bytes]:
                     if member.isfile() and (stream := archive.extractfile(member)):
                         members[name] = _read(stream, member.size, name, path)
     except (tarfile.TarError, EOFError, zlib.error, gzip.BadGzipFile):
-        raise ModelError(
-            f"{path} is not a whole tar.gz archive. Name an AllenNLP archive or a model folder."
-        ) from None
+        raise ModelError(f"{path} is not a whole tar.gz archive. Name an AllenNLP archive or a model folder.") from None
     return members
 
 
@@ -97,9 +95,7 @@ def _bert_settings(content: bytes, archive: Path) -> tuple[str | dict[str, Any],
                 f"The {_CONFIG} of {archive} needs both model.bert_model and dataset_reader.bert_model_name."
             )
         case {"model": {"type": kind}}:
-            raise ModelError(
-                f'{archive} holds an AllenNLP model of the type "{kind}". Only "srl_bert" can be loaded.'
-            )
+            raise ModelError(f'{archive} holds an AllenNLP model of the type "{kind}". Only "srl_bert" can be loaded.')
     raise ModelError(f"{archive} is not an AllenNLP archive: its {_CONFIG} has no model.type.")
 
 

@@ -62,9 +62,7 @@ class _TokenPassage(Passage):
         self.words = Words(texts, kept, kept)
         later_starts = (bisect_left(kept, self.usual.words.first[start]) for start in self.starts[1:])
         self.starts = sorted({0, *later_starts}) if kept else []
-        self.sentences = [
-            Sentence(texts[start:end]) for start, end in zip(self.starts, [*self.starts[1:], len(texts)])
-        ]
+        self.sentences = [Sentence(texts[start:end]) for start, end in zip(self.starts, [*self.starts[1:], len(texts)])]
 
     def jobs(self, named_tokens: Sequence[int], tagger: Tagger) -> list["_Job"]:
         usual = self.usual
@@ -124,9 +122,7 @@ class _Job:
             words = range(frame.start, frame.start + len(frame.tags))
             others = [
                 [self._tokens[word].idx - token.idx, tag]
-                for word, tag, implied in zip(
-                    words, frame.tags, tags_of(predicate.arguments, predicate.index, words)
-                )
+                for word, tag, implied in zip(words, frame.tags, tags_of(predicate.arguments, predicate.index, words))
                 if tag != implied
             ]
             if others:

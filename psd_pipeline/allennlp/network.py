@@ -59,9 +59,7 @@ def load_network(weights: bytes, settings: Mapping[str, Any], labels: int) -> Ne
         state = torch.load(io.BytesIO(weights), map_location="cpu", weights_only=True)
         state = {name: tensor.float() for name, tensor in state.items() if not name.startswith(_UNUSED)}
     except (pickle.UnpicklingError, RuntimeError, EOFError, LookupError, ValueError, AttributeError) as error:
-        raise ModelError(
-            "The archive's weights are damaged, or hold something other than tensors."
-        ) from error
+        raise ModelError("The archive's weights are damaged, or hold something other than tensors.") from error
     try:
         config = BertConfig(**{name: settings[name] for name in _SETTINGS if name in settings})
         with torch.device("meta"):  # no time or memory is spent on random weights

@@ -56,6 +56,4 @@ class ArchiveSrlPipe(SrlPipe):
 
 def _require_extra() -> None:
     if not (find_spec("torch") and find_spec("transformers")):
-        raise PsdError(
-            'An AllenNLP archive needs PyTorch and transformers: pip install "psd-pipeline[allennlp]".'
-        )
+        raise PsdError('An AllenNLP archive needs PyTorch and transformers: pip install "psd-pipeline[allennlp]".')

@@ -45,9 +45,7 @@ class Tagger:
         self.files = files
         self.labels = _lines(files, LABELS_FILE)
         if "O" not in self.labels or not all(tag == "O" or tag[:2] in ("B-", "I-") for tag in self.labels):
-            raise ModelError(
-                f"The archive's {LABELS_FILE} must have one BIO tag a line, such as O and B-ARG0."
-            )
+            raise ModelError(f"The archive's {LABELS_FILE} must have one BIO tag a line, such as O and B-ARG0.")
         with one_thread_a_call():
             self._network = load_network(files[WEIGHTS_FILE], settings["bert"], len(self.labels))
         self._viterbi = Viterbi(self.labels)

@@ -71,9 +71,7 @@ def _html_lines(labelled: Labelled) -> Iterator[str]:
 def _json_line(labelled: Labelled, result_field: str) -> str:
     source = labelled.source
     predicates = [
-        _json_predicate(frame, sentence, labelled)
-        for sentence in labelled.sentences
-        for frame in sentence.frames
+        _json_predicate(frame, sentence, labelled) for sentence in labelled.sentences for frame in sentence.frames
     ]
     words = {"words": source.words} if source.words else {}
     record = source.record or _to_json({**source.place, "text": source.text, **words})
@@ -85,8 +83,7 @@ def _json_predicate(frame: Frame, sentence: LabelledSentence, labelled: Labelled
     text, record = labelled.source.text, frame.record
     word_end = frame.start + len(record["word"])
     arguments = [
-        {"label": label, "text": text[start:end], "start": start, "end": end}
-        for label, start, end in frame.arguments
+        {"label": label, "text": text[start:end], "start": start, "end": end} for label, start, end in frame.arguments
     ]
     predicate = {
         "text": text[frame.start : word_end],

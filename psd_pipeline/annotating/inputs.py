@@ -53,9 +53,7 @@ def find_sources(names: Sequence[str], kind: str | None, fallback: str) -> list[
             sources.append(Source("<stdin>", kind or fallback))
             continue
         if not path.exists():
-            raise PsdError(
-                f'There is no file or folder {visible(name)}. To label a sentence, use --text "...".'
-            )
+            raise PsdError(f'There is no file or folder {visible(name)}. To label a sentence, use --text "...".')
         for file in _files_in(path, take_all=bool(kind)) if path.is_dir() else [path]:
             own_kind = kind or _NAMED_SUFFIXES.get(file.suffix.lower(), fallback)
             sources.append(Source(visible(str(file)), own_kind, file))

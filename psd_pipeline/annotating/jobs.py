@@ -86,9 +86,7 @@ def load(setup: Setup) -> tuple[Model, Host]:
         )
     model = Model.load(setup.model)
     if model.encoder_id is None and not setup.host:
-        raise PsdError(
-            "The paper's models read a host pipeline's tags and dependencies. Add --host en_core_web_sm."
-        )
+        raise PsdError("The paper's models read a host pipeline's tags and dependencies. Add --host en_core_web_sm.")
     _ = model.labeller, model.chooser  # built now, under the lock
     return model, Host(setup.host)
 

@@ -18,9 +18,7 @@ _CONLLU_COLUMNS = 10
 
 # Bytes that didn't decode, or the zeros of UTF-16 and of binary files.
 _NOT_TEXT = re.compile("[\udc80-\udcff]|\0.\0")
-_WRONG_ENCODING = (
-    "this is not {0} text. If the file has another encoding, name it: --encoding cp1252, or utf-16."
-)
+_WRONG_ENCODING = "this is not {0} text. If the file has another encoding, name it: --encoding cp1252, or utf-16."
 _SENT_ID = re.compile(r"#\s*sent_id\s*=\s*(.*)")
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+(?:-(\d{1,9})|\.\d+)")
 
@@ -70,9 +68,7 @@ def read_conllu(stream: TextIO, file: str, reading: Reading) -> Iterator[Text | 
             block.append(line)
             size += _size(line)
             if size > reading.longest_text:
-                cause = (
-                    f"no blank line in {size:,} bytes ends this sentence. The rest of the file was skipped."
-                )
+                cause = f"no blank line in {size:,} bytes ends this sentence. The rest of the file was skipped."
                 raise InputError(file, first, cause)
         elif block:
             yield from _conllu_sentence(block, file, first, size + 1, reading)
@@ -98,9 +94,7 @@ def _json_text(record: str, reading: Reading) -> str:
         raise ValueError(f'each line must be one JSON object, such as {{"{reading.field}": "She left."}}.')
     if reading.field not in fields:
         others = ", ".join(json.dumps(name[:40]) for name in list(fields)[:10]) or "none"
-        raise ValueError(
-            f'no field "{reading.field}" (it has {others}). Name the text\'s field with --field.'
-        )
+        raise ValueError(f'no field "{reading.field}" (it has {others}). Name the text\'s field with --field.')
     if reading.result_field in fields:
         raise ValueError(
             f'the record already has a field "{reading.result_field}". Name a free one with --result-field.'
@@ -136,9 +130,7 @@ def _conllu_sentence(
             cause = f"a CoNLL-U row has {_CONLLU_COLUMNS} filled columns with tabs between them."
         elif cells[0] == str(len(words) + 1):
             words.append(cells[1])
-            spaces.append(
-                space_after_range if len(words) == range_end else has_space and len(words) > range_end
-            )
+            spaces.append(space_after_range if len(words) == range_end else has_space and len(words) > range_end)
         elif not (match := _RANGE_OR_EMPTY_NODE.fullmatch(cells[0])):
             cause = f"expected word {len(words) + 1}, not {cells[0][:20]}. Is a blank line missing?"
         elif match[1]:

@@ -44,9 +44,7 @@ def write_file(
     job: Job, texts: Iterable[Text], output: Path | None, run: Runner, advance: Callable[[int], object]
 ) -> None:
     def labelled() -> Iterator[bytes]:
-        tasks = (
-            (sum(text.size for text in batch), partial(label_batch, job, batch)) for batch in batches(texts)
-        )
+        tasks = ((sum(text.size for text in batch), partial(label_batch, job, batch)) for batch in batches(texts))
         for size, chunk in run(tasks):
             yield chunk
             advance(size)

@@ -84,9 +84,7 @@ def _cluster(address: str) -> Iterator[Runner]:
         if not client.nthreads():
             logger.info("Waiting for a worker to join %s.", address)
         try:
-            yield partial(
-                _in_order, partial(client.submit, pure=False), lambda: sum(client.nthreads().values()) or 1
-            )
+            yield partial(_in_order, partial(client.submit, pure=False), lambda: sum(client.nthreads().values()) or 1)
         except KilledWorker:
             raise PsdError(
                 "Several workers died on one shard, perhaps for lack of memory. Finished shards are kept."

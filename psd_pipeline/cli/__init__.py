@@ -13,9 +13,7 @@ _INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(
-        prog="psd", description="PropBank rolesets and semantic roles for English."
-    )
+    parser = argparse.ArgumentParser(prog="psd", description="PropBank rolesets and semantic roles for English.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in (annotate, evaluate, retrain, train, show, download, index):
         command = commands.add_parser(
@@ -30,9 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
-        os.dup2(
-            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
-        )  # or Python complains again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
     except (PsdError, OSError) as error:
         print(f"psd: {error}", file=sys.stderr)
         return 1

@@ -14,9 +14,7 @@ _SHARD_CHARACTERS = 1_000_000
 
 def add_arguments(parser: ArgumentParser) -> None:
     reading = parser.add_argument_group("input")
-    reading.add_argument(
-        "files", nargs="*", metavar="FILE", help="files or folders; - or none for standard input"
-    )
+    reading.add_argument("files", nargs="*", metavar="FILE", help="files or folders; - or none for standard input")
     reading.add_argument("--text", action="append", default=[], help="a text to label; may be repeated")
     reading.add_argument(
         "--input-format", choices=["text", "jsonl", "conllu"], help="default: by each file's suffix, or text"
@@ -65,9 +63,7 @@ def run(arguments: Namespace) -> None:
     if output_format == "docbin" and not output and sys.stdout.isatty():
         raise PsdError("A DocBin is binary. Name a file for it, such as --output corpus.spacy.")
     if arguments.result_field in _OWN_FIELDS:
-        raise PsdError(
-            f"--result-field can't be one of {', '.join(_OWN_FIELDS)}, which the output uses already."
-        )
+        raise PsdError(f"--result-field can't be one of {', '.join(_OWN_FIELDS)}, which the output uses already.")
     if "-" in names and sys.stdin.isatty():
         print("Type some text, then Ctrl-D on a line of its own.", file=sys.stderr)
 
@@ -86,9 +82,7 @@ def run(arguments: Namespace) -> None:
     else:
         runs.check_file_output(output, sources)
     added_field = arguments.result_field if output_format == "jsonl" else None
-    reading = Reading(
-        longest_text(arguments.host), arguments.encoding, arguments.field or "text", added_field
-    )
+    reading = Reading(longest_text(arguments.host), arguments.encoding, arguments.field or "text", added_field)
     texts = Texts(sources, reading)
     threads = 1 if arguments.jobs or arguments.scheduler else None
     job = Job(Setup.of(arguments.model, arguments.host), output_format, arguments.result_field, threads)
@@ -98,9 +92,7 @@ def run(arguments: Namespace) -> None:
         runs.progress_bar(sources, output) as bar,
     ):
         if output and shard_size:
-            write_shards(
-                job, sharded(texts, shard_size), output, _SUFFIXES[output_format], runner, bar.update
-            )
+            write_shards(job, sharded(texts, shard_size), output, _SUFFIXES[output_format], runner, bar.update)
         else:
             runs.write_file(job, texts, output, runner, bar.update)
     if texts.faults:

@@ -65,8 +65,7 @@ def _report(corpus: str, scores: Mapping[str, Any]) -> Iterator[str]:
     if scores["confusions"]:
         yield "\nCommonest confusions (gold -> predicted)"
         yield from (
-            f"{row['count']:6}  {row['gold'] or '-'} -> {row['predicted'] or '-'}"
-            for row in scores["confusions"]
+            f"{row['count']:6}  {row['gold'] or '-'} -> {row['predicted'] or '-'}" for row in scores["confusions"]
         )
 
 

@@ -16,12 +16,8 @@ def run(arguments: Namespace) -> None:
     from ..frames import read_frames
     from ..inventory import INDEX_FILE, Inventory
 
-    inventory = Inventory.from_frames(
-        *(read_frames(locate(name, arguments.data)) for name in (FRAMES, OLD_FRAMES))
-    )
+    inventory = Inventory.from_frames(*(read_frames(locate(name, arguments.data)) for name in (FRAMES, OLD_FRAMES)))
     arguments.output.mkdir(parents=True, exist_ok=True)
     (arguments.output / INDEX_FILE).write_bytes(inventory.to_bytes())
     carried = sum(map(bool, inventory.dropped.values()))
-    print(
-        f"{len(inventory.rolesets):,} rolesets. Of {len(inventory.dropped)} dropped IDs, {carried} have a successor."
-    )
+    print(f"{len(inventory.rolesets):,} rolesets. Of {len(inventory.dropped)} dropped IDs, {carried} have a successor.")

@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="OLD=NEW",
-        help="rename or merge a roleset (kick.03=kick.01), or renumber a role (kick.01:ARG1=ARG2); repeatable",
+        help="rename or merge a roleset (kick.03=kick.01), or renumber a role (kick.01:ARG1=ARG3); repeatable",
     )
     add_model(parser)
     add_data(parser, "learn the old senses again from the corpora in this folder")
@@ -31,10 +31,13 @@ def run(arguments: Namespace) -> None:
 
     if len(dict(arguments.map)) < len(set(arguments.map)):
         raise PsdError("--map sends one roleset to two. To split a sense, give examples of the new one.")
-    if arguments.replay and (arguments.examples or arguments.frame_file or arguments.map or arguments.data):
-        raise PsdError("--replay takes only --model and --output.")
+    if arguments.replay and (arguments.examples or arguments.frame_file or arguments.map):
+        raise PsdError("--replay takes only --model, --data and --output.")
     if arguments.replay:
-        print(*replay(arguments.replay, output=arguments.output, model=arguments.model), sep="\n\n")
+        print(
+            *replay(arguments.replay, output=arguments.output, model=arguments.model, data=arguments.data),
+            sep="\n\n",
+        )
         return
     given = {name: getattr(arguments, name) for name in ("output", "examples", "frame_file", "model", "data")}
     print(retrain(arguments.frameset, mapping=dict(arguments.map), **given))

@@ -48,8 +48,7 @@ def _lines(entry: "LexiconEntry", *, in_full: bool) -> Iterator[str]:
     """In a list of rolesets, each has one example at most."""
     yield f"{entry.id}  {entry.definition}".rstrip()
     aliases = (
-        alias.text.replace("_", " ")
-        + (f" ({_PARTS_OF_SPEECH[alias.pos]})" if alias.pos in _PARTS_OF_SPEECH else "")
+        alias.text.replace("_", " ") + (f" ({_PARTS_OF_SPEECH[alias.pos]})" if alias.pos in _PARTS_OF_SPEECH else "")
         for alias in entry.aliases
     )
     roles = entry.roles if any(entry.roles.values()) else {"Roles": ", ".join(entry.roles)}
@@ -60,9 +59,7 @@ def _lines(entry: "LexiconEntry", *, in_full: bool) -> Iterator[str]:
         "FrameNet": ", ".join(entry.framenet),
         "Example": entry.sentence and f"{entry.sentence} (model-written)",
     }
-    yield from (
-        f"  {title:10}{value}".rstrip() for title, value in rows.items() if value or title in entry.roles
-    )
+    yield from (f"  {title:10}{value}".rstrip() for title, value in rows.items() if value or title in entry.roles)
     for example in entry.examples if in_full else entry.examples[: 0 if entry.sentence else 1]:
         yield f"  {'Example':10}{example.text}"
         if in_full:

@@ -43,10 +43,10 @@ def run(arguments: Namespace) -> None:
 
 
 def _train_classifiers(arguments: Namespace) -> None:
-    from ..folders import check_replaceable, write_folder
+    from ..folders import check_unused, write_folder
     from ..training.paper import train_paper_model
 
-    check_replaceable(arguments.output)
+    check_unused(arguments.output)
     files = train_paper_model(
         arguments.recipe,
         split=arguments.split or "train",
@@ -61,8 +61,6 @@ def _train_encoder(arguments: Namespace) -> None:
     try:
         from ..training.recipes import RECIPES, train
     except ModuleNotFoundError as error:
-        raise PsdError(
-            f"Training an encoder needs {error.name}. Install the extra: psd-pipeline[train]."
-        ) from None
+        raise PsdError(f"Training an encoder needs {error.name}. Install the extra: psd-pipeline[train].") from None
     recipe = RECIPES[arguments.recipe]._replace(seed=arguments.seed)
     train(recipe, arguments.output, data=arguments.data, corpora=arguments.corpus)

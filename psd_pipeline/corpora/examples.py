@@ -38,18 +38,14 @@ class Example:
     def token(self, doc: Doc) -> Token:
         """The predicate in a Doc of this text: the head of "gave up", "co-wrote" or "make-up"."""
         tokens = doc.char_span(self.start, self.end, alignment_mode="expand") or doc[:]
-        leading = list(
-            takewhile(lambda token: token.i == tokens.start or not token.nbor(-1).whitespace_, tokens)
-        )
+        leading = list(takewhile(lambda token: token.i == tokens.start or not token.nbor(-1).whitespace_, tokens))
         heads = [token for token in leading if token.is_alpha and token.lower_ not in PARTICLES]
         return heads[-1] if heads else leading[-1]
 
 
 def read_examples(path: Path, inventory: Inventory | None = None) -> list[Example]:
     """The examples of a CSV, TSV or JSON Lines file. With `inventory`, IDs are checked and spelt its way."""
-    examples = [
-        parse_example(text, roleset, path, line) for line, (text, roleset) in read_fields(path, _FIELDS)
-    ]
+    examples = [parse_example(text, roleset, path, line) for line, (text, roleset) in read_fields(path, _FIELDS)]
     return [_with_known_id(example, inventory) for example in examples] if inventory else examples
 
 
@@ -59,9 +55,7 @@ def parse_example(text: str, roleset: str, path: Path, line: int) -> Example:
     match = _MARKED.fullmatch(text.strip())
     if not match or not match[2].strip():
         problem = "more than one pair of" if text.count("[") > 1 else "no word in"
-        raise InputError(
-            path, line, f"the text has {problem} square brackets. Mark the predicate: She [kicked] it."
-        )
+        raise InputError(path, line, f"the text has {problem} square brackets. Mark the predicate: She [kicked] it.")
     if not roleset.strip():
         raise InputError(path, line, 'the roleset is empty. Write "-" if the word has none.')
     before, inside, after = match.groups()
@@ -72,7 +66,7 @@ def parse_example(text: str, roleset: str, path: Path, line: int) -> Example:
 
 def _with_known_id(example: Example, inventory: Inventory) -> Example:
     tidy = tidy_id(example.roleset)
-    if not tidy or tidy.endswith((".LV", ".00")):
+    if not tidy or tidy.endswith((".LV", ".00")) or tidy in inventory.dropped:
         return replace(example, roleset=tidy)
     if known := inventory.find(example.roleset):
         return replace(example, roleset=known)

@@ -119,9 +119,7 @@ def _conjuncts(labels: list[str], candidates: list[int], prefers_right: bool) ->
             starts.append(separators[-1] + 1)
         groups[-1].append(candidate)
     extents = [range(start, stop) for start, stop in pairwise([*starts, len(labels)])]
-    return [
-        (group[-1 if prefers_right else 0], extent) for group, extent in zip(groups, extents, strict=True)
-    ]
+    return [(group[-1 if prefers_right else 0], extent) for group, extent in zip(groups, extents, strict=True)]
 
 
 @cache

@@ -24,14 +24,14 @@ def read_ontonotes(
     """The sentences of some of PropBank's lists, with words wherever there is a `.gold_conll` file."""
     paths = ontonotes_files(lists, data)
     if not paths:
-        raise PsdError("The folder propbank-release has no OntoNotes files. Delete it and run `psd download skeletons`.")
+        raise PsdError(
+            "The folder propbank-release has no OntoNotes files. Delete it and run `psd download skeletons`."
+        )
     files = tqdm(paths, "Reading OntoNotes", unit="file", disable=None)
     return [sentence for path in files for sentence in read_annotated(path, aliases, skipped)]
 
 
-def read_annotated(
-    path: Path, aliases: AliasIndex, skipped: Counter[str] | None = None
-) -> Iterator[Sentence]:
+def read_annotated(path: Path, aliases: AliasIndex, skipped: Counter[str] | None = None) -> Iterator[Sentence]:
     """A column file's sentences, with lemmas and dependency labels."""
     for sentence in read_columns(path, skipped):
         try:
@@ -67,7 +67,5 @@ def non_predicates(sentence: Sentence) -> list[Predicate]:
     return [
         Predicate(index, lemma)
         for index, (word, tag, lemma) in enumerate(zip(sentence.words, sentence.tags, sentence.lemmas))
-        if word
-        and index not in taken
-        and (tag.startswith("VB") or (tag == "NN" and word.lower().endswith("ing")))
+        if word and index not in taken and (tag.startswith("VB") or (tag == "NN" and word.lower().endswith("ing")))
     ]

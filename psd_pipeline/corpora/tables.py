@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Literal
 
 from ..errors import InputError
 
@@ -22,10 +23,9 @@ def read_fields(path: Path, names: Sequence[str]) -> Rows:
         lines = io.StringIO(path.read_text(encoding="utf-8-sig")).readlines()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            path, line, 'the file is not UTF-8. In a spreadsheet, save it as "CSV UTF-8".'
-        ) from None
+        raise InputError(path, line, 'the file is not UTF-8. In a spreadsheet, save it as "CSV UTF-8".') from None
     is_json = next((line for line in lines if line.strip()), "").lstrip().startswith("{")
+    is_json = is_json or path.suffix.lower() in (".json", ".jsonl")
     return _json_rows(lines, names, path) if is_json else _table_rows(lines, names, path)
 
 
@@ -46,13 +46,11 @@ def _json_rows(lines: Sequence[str], names: Sequence[str], path: Path) -> Rows:
 def _table_rows(lines: Sequence[str], names: Sequence[str], path: Path) -> Rows:
     start, delimiter, header = _header(lines, names, path)
     try:
-        rows = list(_cells(lines, start, path, delimiter, csv.QUOTE_MINIMAL))
+        rows = list(_cells(lines, start, path, delimiter, has_quoting=True))
     except InputError:
         if delimiter != "\t":
             raise
-        rows = list(
-            _cells(lines, start, path, delimiter, csv.QUOTE_NONE)
-        )  # typed by hand, so quotes are text
+        rows = list(_cells(lines, start, path, delimiter, has_quoting=False))  # typed by hand, so quotes are text
     for number, cells in rows:
         if any(cell.strip() for cell in cells[len(header) :]):
             raise InputError(
@@ -75,10 +73,9 @@ def _header(lines: Sequence[str], names: Sequence[str], path: Path) -> tuple[int
     raise InputError(path, 1, f"there is no header row that names the columns {' and '.join(names)}")
 
 
-def _cells(lines: Sequence[str], start: int, path: Path, delimiter: str, quoting: int) -> Rows:
-    reader = csv.reader(
-        lines[start:], delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True
-    )  # type: ignore[arg-type]
+def _cells(lines: Sequence[str], start: int, path: Path, delimiter: str, *, has_quoting: bool) -> Rows:
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if has_quoting else csv.QUOTE_NONE
+    reader = csv.reader(lines[start:], delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)
     number = start + 1
     try:
         for cells in reader:

@@ -18,6 +18,4 @@ def read_wordnet_examples(data: Path | None) -> list[Sentence]:
         for text in re.findall('"([^"]+)"', line.partition("|")[2])
         if len(text.split()) >= _FEWEST_WORDS
     )
-    return [
-        Sentence([token.text for token in tokenize(text)], complete=False) for text in dict.fromkeys(texts)
-    ]
+    return [Sentence([token.text for token in tokenize(text)], complete=False) for text in dict.fromkeys(texts)]

@@ -19,13 +19,19 @@ class Change:
     mapping: Mapping[str, str] = field(default_factory=dict)
     frame_file: bytes | None = None
     frame_path: Path = Path()
+    from_corpora: bool = False
 
 
 def with_change(files: Files, change: Change) -> dict[str, bytes]:
     """A model's files and the record of one more change."""
     stem = f"change-{len(_records(files)) + 1:03}"
     examples = [{"text": example.marked, "roleset": example.roleset or "-"} for example in change.examples]
-    record = {"frameset": change.frameset, "map": dict(change.mapping), "examples": examples}
+    record = {
+        "frameset": change.frameset,
+        "map": dict(change.mapping),
+        "from_corpora": change.from_corpora,
+        "examples": examples,
+    }
     added = {f"{stem}.json": json.dumps(record, indent=1, ensure_ascii=False).encode()}
     if change.frame_file is not None:
         added[f"{stem}-{change.frameset}.xml"] = change.frame_file
@@ -37,10 +43,15 @@ def stored_changes(files: Files, folder: Path) -> Iterator[Change]:
     for name in _records(files):
         record = json.loads(files[name])
         frame_name = f"{name.removesuffix('.json')}-{record['frameset']}.xml"
-        examples = [
-            parse_example(row["text"], row["roleset"], folder / name, 0) for row in record["examples"]
-        ]
-        yield Change(record["frameset"], examples, record["map"], files.get(frame_name), folder / frame_name)
+        examples = [parse_example(row["text"], row["roleset"], folder / name, 0) for row in record["examples"]]
+        yield Change(
+            record["frameset"],
+            examples,
+            record["map"],
+            files.get(frame_name),
+            folder / frame_name,
+            record["from_corpora"],
+        )
 
 
 def _records(files: Files) -> list[str]:

@@ -17,9 +17,7 @@ from ..training.sources import Sources
 _MOST_SENTENCES = 200  # a roleset
 
 
-def refit_from_corpora(
-    model: Model, rolesets: Collection[str], data: Path
-) -> tuple[Classifiers, list[Evidence]]:
+def refit_from_corpora(model: Model, rolesets: Collection[str], data: Path) -> tuple[Classifiers, list[Evidence]]:
     """The classifiers with these rolesets' sparse weights learnt afresh from the skeletons, and their worded rows."""
     sources, chooser = Sources(data), model.chooser
     marks = [f" {roleset} ".encode() for roleset in rolesets]
@@ -28,12 +26,11 @@ def refit_from_corpora(
         for path in corpus_files(["ontonotes", "bolt", "lorelei"], data)
         if any(map(path.read_bytes().__contains__, marks))
     ]
-    skeletons = [
-        _only(sentence, rolesets) for path in paths for sentence in read_columns(path, sources.skipped)
-    ]
+    skeletons = [_only(sentence, rolesets) for path in paths for sentence in read_columns(path, sources.skipped)]
     fresh = fitting.skeleton_weights(model.inventory, fitting.skeleton_rows(chooser, skeletons))
+    attested = {predicate.roleset for sentence in skeletons for predicate in sentence.predicates}
     weights = {
-        roleset: replace(fresh[roleset], vector=own.vector, priors=own.priors) if roleset in rolesets else own
+        roleset: replace(fresh[roleset], vector=own.vector, priors=own.priors) if roleset in attested else own
         for roleset, own in chooser.classifiers.weights.items()
     }
     by_roleset = defaultdict(list)

@@ -1,14 +1,16 @@
 """Fit one frameset's classifier again, from what it knew, its kept evidence and the user's examples."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ..aliases import AliasIndex, Match
+from ..aliases import PARTICLES, AliasIndex, Match
 from ..classifiers import PARTS_OF_SPEECH, Classifiers, Observation, Weights
 from ..evidence import Evidence
+from ..inventory import Roleset
 from ..training.sgd import Row, Settings, correct
 
 # Tuned on EWT dev and frames-dev with benchmarks/retraining.py.
@@ -28,6 +30,18 @@ def carried_over(classifiers: Classifiers, old: Iterable[str], heirs: Mapping[st
     return replace(classifiers, weights=weights)
 
 
+def with_phrases(classifiers: Classifiers, rolesets: Iterable[Roleset], aliases: AliasIndex) -> Classifiers:
+    """A new phrase without examples scores as its head word's commonest sense, and wins by matching more words."""
+    weights = dict(classifiers.weights)
+    for roleset in rolesets:
+        phrases = [(re.split("[-_]", text.lower()), pos) for text, pos in roleset.aliases if not text.isalpha()]
+        heads = [words[-1] if pos == "n" and words[-1] not in PARTICLES else words[0] for words, pos in phrases]
+        rivals = [entry.roleset for head in heads for entry in aliases.entries(head) if entry.roleset in weights]
+        if rivals and roleset.id not in weights and len(phrases) == len(roleset.aliases):
+            weights[roleset.id] = max((weights[rival] for rival in rivals), key=lambda own: own.priors.max())
+    return replace(classifiers, weights=weights)
+
+
 def evidence_row(evidence: Evidence, aliases: AliasIndex, always: Sequence[str] = ()) -> Row:
     """A kept row with the rivals that its word has now."""
     entries = aliases.entries(evidence.lemma)
@@ -35,9 +49,7 @@ def evidence_row(evidence: Evidence, aliases: AliasIndex, always: Sequence[str] 
     candidates = dict.fromkeys([evidence.roleset, *always], Match.WORD)
     for entry in sorted(entries, key=lambda entry: entry.pos == PARTS_OF_SPEECH[evidence.pos]):
         if not (entry.before or entry.after):
-            candidates[entry.roleset] = (
-                Match.WORD if entry.pos == PARTS_OF_SPEECH[evidence.pos] else Match.OTHER_POS
-            )
+            candidates[entry.roleset] = Match.WORD if entry.pos == PARTS_OF_SPEECH[evidence.pos] else Match.OTHER_POS
         elif entry[2:] in phrases and ((), ()) not in phrases:
             candidates[entry.roleset] = Match.PHRASE
     return Row(Observation(candidates, evidence.pos, evidence.features, evidence.vector), evidence.roleset)
@@ -48,7 +60,7 @@ def undisputed(evidence: Sequence[Evidence], examples: Sequence[Row]) -> list[Ev
     if not examples or not evidence:
         return list(evidence)
     vectors = np.array([*(row.vector for row in evidence), *(row.observation.vector for row in examples)])
-    labels = np.array([row.roleset for row in (*evidence, *examples)])
+    labels = np.array([row.roleset for row in evidence] + [row.roleset for row in examples])
     count = len(evidence)
     likeness, agrees = vectors[:count] @ vectors.T, labels[:count, None] == labels
     np.fill_diagonal(likeness, _LOOKALIKE)  # a sense's only row has nothing else to back it
@@ -56,14 +68,11 @@ def undisputed(evidence: Sequence[Evidence], examples: Sequence[Row]) -> list[Ev
     return [row for row, stays in zip(evidence, against <= backing + _CLEARLY) if stays]
 
 
-def learn(
-    start: Classifiers, classes: Sequence[str], kept: Sequence[Row], examples: Sequence[Row]
-) -> Classifiers:
+def learn(start: Classifiers, classes: Sequence[str], kept: Sequence[Row], examples: Sequence[Row]) -> Classifiers:
     """Correct the weights of `classes` until the examples come out right, as far as they can."""
     classifiers = _with_newcomers(start, classes, examples)
     kept, examples = (
-        [_among(row, classifiers) for row in rows if row.roleset in classifiers.weights]
-        for rows in (kept, examples)
+        [_among(row, classifiers) for row in rows if row.roleset in classifiers.weights] for rows in (kept, examples)
     )
     for _ in range(_MOST_ROUNDS):
         classifiers = correct(classifiers, [*kept, *examples], {"changed": classes}, SETTINGS, jobs=1)
@@ -81,11 +90,7 @@ def best(classifiers: Classifiers, observation: Observation) -> str:
 
 
 def _among(row: Row, classifiers: Classifiers) -> Row:
-    known = {
-        roleset: match
-        for roleset, match in row.observation.candidates.items()
-        if roleset in classifiers.weights
-    }
+    known = {roleset: match for roleset, match in row.observation.candidates.items() if roleset in classifiers.weights}
     return row._replace(observation=row.observation._replace(candidates=known))
 
 
@@ -106,10 +111,7 @@ def _merged(one: Weights, other: Weights) -> Weights:
     """One linear score that is about as high as either of two was in its own contexts."""
     lengths = np.linalg.norm(one.vector) * np.linalg.norm(other.vector)
     cosine = float(one.vector @ other.vector / lengths) if lengths else 0.0
-    sparse = {
-        key: max(one.sparse.get(key, 0), other.sparse.get(key, 0))
-        for key in sorted(one.sparse | other.sparse)
-    }
+    sparse = {key: max(one.sparse.get(key, 0), other.sparse.get(key, 0)) for key in sorted(one.sparse | other.sparse)}
     return Weights(
         (one.vector + other.vector) / (1 + max(cosine, 0)),
         np.logaddexp(one.priors, other.priors),

@@ -6,20 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..aliases import AliasIndex, Match
+from ..aliases import AliasIndex
 from ..classifiers import no_roleset
 from ..corpora.examples import Example
 from ..corpora.frame_examples import fingerprint
+from ..corpora.marking import marked_word, on_alias
 from ..errors import InputError
 from ..frames import FrameExample
-from ..inventory import Inventory, is_light, tidy_id
+from ..inventory import Inventory, example_key, is_light, tidy_id
 from ..labeller import Labeller
-from ..passage import Passage
 from ..records import Predicate, Sentence
-from ..words import tokenize
 from .revision import Revision
-
-_READINGS = ("VB", "VBD", "NNS", "JJR")  # tags that between them undo any inflection
 
 
 class Lesson(NamedTuple):
@@ -32,89 +29,61 @@ class Lesson(NamedTuple):
 
 
 def checked(examples: Sequence[Example], revision: Revision, aliases: AliasIndex) -> list[Example]:
-    """The examples, once each and with their IDs spelt right. The first that can't be learnt raises an error."""
+    """The examples, once each and with their IDs spelt right. One that can't be learnt raises an error."""
     own = Inventory({roleset: revision.inventory.rolesets[roleset] for roleset in revision.rolesets})
     unique: dict[str, Example] = {}
-    for example in examples:
-        roleset = example.roleset and own.find(example.roleset)
+    for given in examples:
+        roleset = given.roleset and own.find(given.roleset)
         if roleset is None:
-            why = (
-                "light verbs are found by the encoder, which retraining leaves alone"
-                if is_light(tidy_id(example.roleset))
-                else f"the frameset {revision.frameset} has no roleset {example.roleset}"
-            )
-            raise InputError(
-                example.path,
-                example.line,
-                f"{why}. Choose among {', '.join(own.rolesets)}, or add a roleset with --frame-file.",
-            )
-        example = replace(example, roleset=roleset)
-        if not _is_alias(example, revision, aliases):
-            allowed = {
-                alias.text for name in _meant(example, revision) for alias in own.rolesets[name].aliases
-            }
-            cause = f'"{example.text[example.start : example.end]}" is not an alias of {roleset or revision.frameset} here'
-            raise InputError(
-                example.path, example.line, f"{cause}. Its aliases are {', '.join(sorted(allowed))}."
-            )
+            cause = f"the frameset {revision.frameset} has no roleset {given.roleset}"
+            if is_light(tidy_id(given.roleset)):
+                cause = "light verbs are found by the encoder, which retraining leaves alone"
+            advice = f"Choose among {', '.join(own.rolesets)}, or add a roleset with --frame-file."
+            raise InputError(given.path, given.line, f"{cause}. {advice}")
+        example = _on_alias(replace(given, roleset=roleset), revision, aliases)
+        if example is None:
+            meant = [own.rolesets[roleset]] if roleset else own.rolesets.values()
+            allowed = ", ".join(sorted({alias.text for entry in meant for alias in entry.aliases}))
+            cause = f'"{given.text[given.start : given.end]}" is not an alias of {roleset or revision.frameset}'
+            raise InputError(given.path, given.line, f"{cause} here. Its aliases are {allowed}.")
         if (first := unique.setdefault(example.marked, example)).roleset != roleset:
-            raise InputError(
-                example.path,
-                example.line,
-                f"line {first.line} gives the same sentence {first.roleset or '-'}.",
-            )
+            cause = f"line {first.line} gives the same sentence {first.roleset or '-'}."
+            raise InputError(given.path, given.line, cause)
     return list(unique.values())
 
 
-def frame_examples(
-    revision: Revision, path: Path, aliases: AliasIndex, notes: list[str]
-) -> Iterator[Example]:
-    """The edited frame file's examples. PropBank's own files have some unusable ones, so those only get a note."""
+def frame_examples(revision: Revision, path: Path, aliases: AliasIndex, notes: list[str]) -> Iterator[Example]:
+    """The examples that the edit added or moved. The model has learnt the others already."""
     for frame in revision.frames:
-        for given in frame.examples if not is_light(frame.id) else ():
-            options = (
-                Example(given.text, start, end, frame.id, path, given.line) for start, end in _places(given)
-            )
-            usable = [example for example in options if _is_alias(example, revision, aliases)]
+        for given in frame.examples:
+            if is_light(frame.id) or (frame.id, example_key(given)) in revision.known_examples:
+                continue
+            options = (Example(given.text, start, end, frame.id, path, given.line) for start, end in _places(given))
+            usable = list(filter(None, (_on_alias(example, revision, aliases) for example in options)))
             if len(usable) == 1:
                 yield usable[0]
             else:
-                notes.append(
-                    f"{path}, line {given.line}: left out, since <rel> doesn't point to one alias of {frame.id}."
-                )
+                notes.append(f"{path}, line {given.line}: left out, as <rel> isn't one alias of {frame.id}.")
 
 
 def analyse(example: Example, labeller: Labeller, frameset: str) -> Lesson:
-    sentence, index = _marked_word(example)
+    sentence, index = marked_word(example)
     labeller.label(sentence, [index])
     (predicate,) = (predicate for predicate in sentence.predicates if predicate.index == index)
     return Lesson(example, example.roleset or no_roleset(frameset), sentence, predicate)
 
 
-def _marked_word(example: Example) -> tuple[Sentence, int]:
-    passage = Passage(tokenize(example.text))
-    place = passage.place_of(example.token(passage.doc).i)
-    return (passage.sentences[place[0]], place[1]) if place else (Sentence([""]), 0)
-
-
-def _meant(example: Example, revision: Revision) -> list[str]:
-    return [example.roleset] if example.roleset else revision.rolesets
-
-
-def _is_alias(example: Example, revision: Revision, aliases: AliasIndex) -> bool:
-    sentence, index = _marked_word(example)
-    words = sentence.words
-    allowed: dict[str, Match] = {}
-    for tag in _READINGS:
-        allowed |= aliases.candidates(words, [tag] * len(words), index, aliases.lemma(words[index], tag))
-    return not allowed.keys().isdisjoint(_meant(example, revision))
+def _on_alias(example: Example, revision: Revision, aliases: AliasIndex) -> Example | None:
+    meant = [example.roleset] if example.roleset else revision.rolesets
+    kinds = {alias.pos for roleset in meant for alias in revision.inventory.rolesets[roleset].aliases}
+    return on_alias(example, meant, aliases, is_noun=kinds == {"n"})
 
 
 def _places(example: FrameExample) -> list[tuple[int, int]]:
-    """Where the predicate may be. Offsets typed by hand are often wrong, so they only count if the word agrees."""
+    """Where the predicate may be. Offsets typed by hand are often wrong, so the words must agree with them."""
     tokens, words = list(re.finditer(r"\S+", example.text)), example.predicate_text.split()
-    numbered = [tokens[place] for place in example.predicate_tokens[:1] if place < len(tokens)]
-    if numbered and (not words or fingerprint([numbered[0][0]]) == fingerprint(words[:1])):
-        return [numbered[0].span()]
+    numbered = [tokens[place] for place in sorted(example.predicate_tokens) if place < len(tokens)]
+    if numbered and (not words or fingerprint([token[0] for token in numbered]) == fingerprint(words)):
+        return [(numbered[0].start(), numbered[-1].end())]
     pattern = rf"(?<!\w){re.escape(words[0])}(?!\w)" if words else r"\w+"
     return [match.span() for match in re.finditer(pattern, example.text, re.IGNORECASE)]

@@ -11,13 +11,14 @@ from ..errors import ModelError
 from ..evidence import EVIDENCE_FILE, Evidence, evidence_from_bytes, evidence_to_bytes
 from ..folders import with_manifest
 from ..inventory import INDEX_FILE
+from ..labeller import Labeller
 from ..model import Model
 from ..records import Sentence
 from ..senses import SenseChooser
 from ..training.fitting import as_evidence, observed
 from ..training.sgd import Row
 from .changes import Change, with_change
-from .learning import best, carried_over, evidence_row, learn, undisputed
+from .learning import best, carried_over, evidence_row, learn, undisputed, with_phrases
 from .lessons import Lesson, analyse, checked, frame_examples
 from .report import Report
 from .revision import Revision, revise
@@ -26,32 +27,32 @@ _FOLDS = 5
 
 
 def apply_change(model: Model, change: Change, data: Path | None = None) -> tuple[Model, Report]:
+    """The changed model and a report. With `data`, the old senses are learnt again from the corpora."""
     if EVIDENCE_FILE not in model.files:
-        raise ModelError(
-            "The paper's models keep no evidence to retrain from. Train one again with `psd train`."
-        )
+        raise ModelError("The paper's models keep no evidence to retrain from. Train one again with `psd train`.")
     revision = revise(model, change)
     aliases = AliasIndex(revision.inventory)
     labeller = replace(model.labeller, aliases=aliases, taught=set(revision.taught))
     chooser = replace(model.chooser, inventory=revision.inventory, aliases=aliases)
     notes: list[str] = []
+    if change.from_corpora and not data:
+        notes.append("This change was first made with --data. Without that, the kept rows stood in for the corpora.")
     change = replace(change, examples=checked(change.examples, revision, aliases))
-    examples = [*change.examples, *frame_examples(revision, change.frame_path, aliases, notes)]
+    in_frames = frame_examples(revision, change.frame_path, aliases, notes)
+    examples = list({example.marked: example for example in [*in_frames, *change.examples]}.values())
     lessons = [analyse(example, labeller, change.frameset) for example in examples]
 
     none = no_roleset(change.frameset)
-    nones = (
-        [none]
-        if none in chooser.classifiers.weights or any(lesson.roleset == none for lesson in lessons)
-        else []
-    )
+    nones = [none] if none in chooser.classifiers.weights or any(lesson.roleset == none for lesson in lessons) else []
     classes = [*revision.rolesets, *nones]
     rows = [_row(chooser, lesson, nones) for lesson in lessons]
     start, evidence = _inheritance(model, revision, data)
+    unexampled = [
+        revision.inventory.rolesets[name] for name in revision.rolesets if name not in {row.roleset for row in rows}
+    ]
+    start = with_phrases(start, unexampled, aliases)
     words = {
-        alias.text.lower()
-        for roleset in revision.rolesets
-        for alias in revision.inventory.rolesets[roleset].aliases
+        alias.text.lower() for roleset in revision.rolesets for alias in revision.inventory.rolesets[roleset].aliases
     }
     relevant = [row for row in evidence if row.roleset in classes or row.lemma in words]
 
@@ -71,27 +72,25 @@ def apply_change(model: Model, change: Change, data: Path | None = None) -> tupl
     }
     settings = model.settings | {"taught": revision.taught, "role_maps": revision.role_maps}
 
-    def answer(lesson: Lesson, in_model: tuple[Callable[[Sentence], Sentence], SenseChooser]) -> str:
-        sentence = in_model[0](Sentence(lesson.sentence.words))
-        in_model[1].choose(sentence)
-        return next((p.roleset for p in sentence.predicates if p.index == lesson.predicate.index), "")
-
-    before = [answer(lesson, (model.labeller.label, model.chooser)) for lesson in lessons]
-    after = [answer(lesson, (labeller.label, chooser)) for lesson in lessons]
+    before = [_answer(lesson, model.labeller, model.chooser) for lesson in lessons]
+    after = [_answer(lesson, labeller, chooser) for lesson in lessons]
     counts = Counter(example.roleset for example in examples)
     report = Report(
         change.frameset,
         dict.fromkeys(revision.rolesets, 0) | counts,
         _share([revision.heirs.get(roleset, roleset) == e.roleset for roleset, e in zip(before, examples)]),
-        _share(
-            _cross_validated(
-                fit, rows, [bool(roleset) or not e.roleset for roleset, e in zip(after, examples)]
-            )
-        ),
+        _share(_cross_validated(fit, rows, [bool(roleset) or not e.roleset for roleset, e in zip(after, examples)])),
         [(example, roleset) for example, roleset in zip(examples, after) if roleset != example.roleset],
         notes + _remarks(model, revision, counts),
     )
     return Model(with_manifest(files, settings)), report
+
+
+def _answer(lesson: Lesson, labeller: Labeller, chooser: SenseChooser) -> str:
+    """What the whole pipe gives the example's word."""
+    sentence = labeller.label(Sentence(lesson.sentence.words))
+    chooser.choose(sentence)
+    return next((found.roleset for found in sentence.predicates if found.index == lesson.predicate.index), "")
 
 
 def _row(chooser: SenseChooser, lesson: Lesson, nones: Sequence[str]) -> Row:
@@ -126,10 +125,7 @@ def _cross_validated(
     hits = []
     for fold in filter(None, (set(order[start::_FOLDS]) for start in range(_FOLDS))):
         classifiers = fit([row for place, row in enumerate(rows) if place not in fold])
-        hits += [
-            found[place] and best(classifiers, rows[place].observation) == rows[place].roleset
-            for place in fold
-        ]
+        hits += [found[place] and best(classifiers, rows[place].observation) == rows[place].roleset for place in fold]
     return hits
 
 
@@ -148,6 +144,6 @@ def _remarks(model: Model, revision: Revision, counts: Counter[str]) -> list[str
                 f"{label} is shown as {shown}" for label, shown in labels.items() if label.startswith("ARG")
             )
             remarks.append(f"Roles of {roleset}: {moves or 'as in PropBank'}.")
-        if roleset not in revision.heirs.values() and not counts[roleset] and len(revision.rolesets) > 1:
-            remarks.append(f"{roleset} is new and has no examples, so it will lose to any rival.")
+        if roleset not in revision.heirs.values() and not counts[roleset]:
+            remarks.append(f"{roleset} has no examples, so it won't win where its word has another roleset.")
     return remarks

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from ..errors import InputError, PsdError
@@ -16,7 +16,10 @@ RoleMap = dict[str, str]
 
 @dataclass(frozen=True)
 class Revision:
-    """`heirs` takes each of the frameset's old IDs to its new one, and lacks those that were removed."""
+    """`heirs` takes each of the frameset's old IDs to its new one, and lacks those that were removed.
+
+    `known_examples` has the (new ID, example key) of each frame example that the model has learnt.
+    """
 
     frameset: str
     inventory: Inventory
@@ -24,12 +27,11 @@ class Revision:
     heirs: dict[str, str]
     role_maps: dict[str, RoleMap]
     taught: list[tuple[str, str]]
+    known_examples: set[tuple[str, int]]
 
     @property
     def rolesets(self) -> list[str]:
-        return [
-            roleset for roleset in self.inventory.framesets.get(self.frameset, []) if not is_light(roleset)
-        ]
+        return [roleset for roleset in self.inventory.framesets.get(self.frameset, []) if not is_light(roleset)]
 
 
 def find_frameset(typed: str, inventory: Inventory, *, may_be_new: bool) -> str:
@@ -39,21 +41,16 @@ def find_frameset(typed: str, inventory: Inventory, *, may_be_new: bool) -> str:
         return known[0]
     if may_be_new and re.fullmatch(r"\w[\w-]{0,99}", name):
         return name.lower()
-    homes = {
-        own.frameset for own in inventory.rolesets.values() if name.lower() in (own.id, *dict(own.aliases))
-    }
+    homes = {own.frameset for own in inventory.rolesets.values() if name.lower() in (own.id, *dict(own.aliases))}
     close = sorted(homes) or get_close_matches(name.lower(), inventory.framesets)
     advice = f" Did you mean {' or '.join(close)}?" if close else ""
     raise PsdError(f"There is no frameset {typed}.{advice} A new one needs a one-word name and --frame-file.")
 
 
 def revise(model: Model, change: Change) -> Revision:
-    old = {
-        roleset: model.inventory.rolesets[roleset]
-        for roleset in model.inventory.framesets.get(change.frameset, [])
-    }
+    old = {roleset: model.inventory.rolesets[roleset] for roleset in model.inventory.framesets.get(change.frameset, [])}
     others = {roleset: own for roleset, own in model.inventory.rolesets.items() if roleset not in old}
-    frames = _frames(change, others)
+    frames = _frames(change, old, others)
     new = {frame.id: Roleset.from_frame(frame)._replace(frameset=change.frameset) for frame in frames}
     renames = {
         _choose(source, old, "model's"): _choose(target, new, "frame file's")
@@ -68,18 +65,19 @@ def revise(model: Model, change: Change) -> Revision:
     for roleset, labels in _role_maps(model, change, old, new, heirs).items():
         role_maps[roleset] = labels
     if not frames:
-        new = {
-            roleset: _renumbered(own, _stated_moves(change, new).get(roleset, {}))
-            for roleset, own in new.items()
-        }
-    inventory = Inventory(others | new, model.inventory.dropped)
-    return Revision(change.frameset, inventory, frames, heirs, role_maps, _taught(model, inventory))
+        new = {roleset: _renumbered(own, _stated_moves(change, new).get(roleset, {})) for roleset, own in new.items()}
+    dropped = {roleset: heir for roleset, heir in model.inventory.dropped.items() if roleset not in new}
+    inventory = Inventory(others | new, dropped)
+    known = {(heir, key) for roleset, heir in heirs.items() for key in old[roleset].example_keys}
+    return Revision(change.frameset, inventory, frames, heirs, role_maps, _taught(model, inventory), known)
 
 
-def _frames(change: Change, others: Mapping[str, Roleset]) -> list[Frame]:
+def _frames(change: Change, old: Mapping[str, Roleset], others: Mapping[str, Roleset]) -> list[Frame]:
     if change.frame_file is None:
         return []
-    frames = parse_frames(change.frame_file, change.frame_path)
+    known = Inventory(dict(old))
+    typed = parse_frames(change.frame_file, change.frame_path)
+    frames = [replace(frame, id=known.find(frame.id) or tidy_id(frame.id)) for frame in typed]
     if not frames:
         raise InputError(change.frame_path, None, "the file has no <roleset>")
     for frame in frames:
@@ -89,6 +87,8 @@ def _frames(change: Change, others: Mapping[str, Roleset]) -> list[Frame]:
                 frame.line,
                 f"{frame.id} belongs to the frameset {others[frame.id].frameset}, not to {change.frameset}",
             )
+        if sum(other.id == frame.id for other in frames) > 1:
+            raise InputError(change.frame_path, frame.line, f"the roleset {frame.id} is defined twice")
         if not frame.aliases:
             raise InputError(
                 change.frame_path, frame.line, f'{frame.id} has no alias, such as <alias pos="v">kick</alias>'
@@ -99,17 +99,13 @@ def _frames(change: Change, others: Mapping[str, Roleset]) -> list[Frame]:
 def _choose(typed: str, rolesets: Mapping[str, Roleset], whose: str) -> str:
     if found := Inventory(dict(rolesets)).find(typed):
         return found
-    raise PsdError(
-        f"--map names {typed}, which is not among the {whose} rolesets: {', '.join(rolesets) or 'none'}."
-    )
+    raise PsdError(f"--map names {typed}, which is not among the {whose} rolesets: {', '.join(rolesets) or 'none'}.")
 
 
 def _new_id(typed: str, old: Mapping[str, Roleset], others: Mapping[str, Roleset]) -> str:
     roleset = Inventory(dict(old)).find(typed) or tidy_id(typed)
     if roleset in others or not (roleset in old or re.fullmatch(r"\w+\.\d+", roleset)):
-        raise PsdError(
-            f"--map can't rename a roleset to {typed}. Use an ID like kick.07 that no other frameset has."
-        )
+        raise PsdError(f"--map can't rename a roleset to {typed}. Use an ID like kick.07 that no other frameset has.")
     return roleset
 
 
@@ -120,7 +116,9 @@ def _renamed(old: Mapping[str, Roleset], renames: Mapping[str, str]) -> dict[str
         heir = renames.get(roleset, roleset)
         kept = new.get(heir, old[roleset])
         new[heir] = kept._replace(
-            id=heir, aliases=tuple(dict.fromkeys([*kept.aliases, *old[roleset].aliases]))
+            id=heir,
+            aliases=tuple(dict.fromkeys([*kept.aliases, *old[roleset].aliases])),
+            example_keys=tuple(dict.fromkeys([*kept.example_keys, *old[roleset].example_keys])),
         )
     return new
 
@@ -139,15 +137,25 @@ def _role_maps(
         sources = sorted((source for source, heir in heirs.items() if heir == roleset), key=roleset.__ne__)
         earlier = model.role_maps.get(sources[0], {}) if sources else {}
         moves = (_moves(old[sources[0]], own) if sources else {}) | stated.get(roleset, {})
+        _check_moves(roleset, stated.get(roleset, {}), moves, old[sources[0]] if sources else own)
         shown = {label: earlier.get(label, label) for label in (f"ARG{number}" for number in range(10))}
         moved = {label: moves.get(current, current) for label, current in shown.items()}
         maps[roleset] = {
-            prefix + label: prefix + now
-            for label, now in moved.items()
-            if now != label
-            for prefix in ("", "R-", "C-")
+            prefix + label: prefix + now for label, now in moved.items() if now != label for prefix in ("", "R-", "C-")
         }
     return {roleset: labels for roleset, labels in maps.items() if labels}
+
+
+def _check_moves(roleset: str, stated: RoleMap, moves: RoleMap, before: Roleset) -> None:
+    labels = [f"ARG{number}" for number in before.roles]
+    for source, target in stated.items():
+        if source not in labels:
+            raise PsdError(f"--map names {source}, but the roles of {roleset} are {', '.join(labels)}.")
+        if clash := [label for label in labels if label != source and moves.get(label, label) == target]:
+            raise PsdError(
+                f"{roleset} would have two roles called {target}. "
+                f"Move the other one too, as in --map {roleset}:{clash[0]}={source}."
+            )
 
 
 def _moves(old: Roleset, new: Roleset) -> RoleMap:
@@ -164,28 +172,21 @@ def _stated_moves(change: Change, new: Mapping[str, Roleset]) -> dict[str, RoleM
             roleset, _, role = source.partition(":")
             labels: Sequence[str] = [role.strip().upper(), target.rpartition(":")[2].strip().upper()]
             if not all(re.fullmatch(r"ARG\d", label) for label in labels):
-                raise PsdError(
-                    f"--map {source}={target} should renumber a role like this: kick.01:ARG1=ARG2."
-                )
+                raise PsdError(f"--map {source}={target} should renumber a role like this: kick.01:ARG1=ARG2.")
             moves.setdefault(_choose(roleset, new, "new"), {})[labels[0]] = labels[1]
     return moves
 
 
 def _renumbered(roleset: Roleset, moves: RoleMap) -> Roleset:
-    return roleset._replace(
-        roles=tuple(moves.get(f"ARG{number}", f"ARG{number}")[3:] for number in roleset.roles)
-    )
+    return roleset._replace(roles=tuple(moves.get(f"ARG{number}", f"ARG{number}")[3:] for number in roleset.roles))
 
 
 def _taught(model: Model, inventory: Inventory) -> list[tuple[str, str]]:
     """The aliases that users have added, which the encoder may never have seen as predicates."""
     before, after = (
-        {alias for own in known.rolesets.values() for alias in own.aliases}
-        for known in (model.inventory, inventory)
+        {alias for own in known.rolesets.values() for alias in own.aliases} for known in (model.inventory, inventory)
     )
     earlier = {(lemma, pos) for lemma, pos in model.settings.get("taught", [])}
     return sorted(
-        (text.lower(), pos)
-        for text, pos in after
-        if (text, pos) not in before or (text.lower(), pos) in earlier
+        (text.lower(), pos) for text, pos in after if (text, pos) not in before or (text.lower(), pos) in earlier
     )

@@ -64,9 +64,7 @@ class Vectorizer:
         self._aliases = AliasIndex(self.inventory)
         self._priors = log_priors(self.counts)
         self._rows = {roleset: row for row, roleset in enumerate(self.inventory.rolesets)}
-        self._tags, self._deps, self._roles = (
-            {name: row for row, name in enumerate(names)} for names in self.labels
-        )
+        self._tags, self._deps, self._roles = ({name: row for row, name in enumerate(names)} for names in self.labels)
 
     def __call__(self, sentences: Iterable[Sentence]) -> list[Instance]:
         return [self._instance(sentence) for sentence in sentences if 0 < len(sentence.words) <= WINDOW]

@@ -1,5 +1,7 @@
 """Write a trained network as two fused int8 ONNX graphs, each of which takes one sentence a call."""
 
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
@@ -9,25 +11,45 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from ..encoder import ROLES_FILE, WORDS_FILE
+from ..pieces import Pieces
 from .network import MAX_DISTANCE, Network
 
 _FUSED = {"DynamicQuantizeMatMul", "DynamicQuantizeLSTM", "MultiHeadAttention"}
 
 
-def export(network: Network, *, quantize: bool = True) -> dict[str, bytes]:
-    """The graphs that `Encoder` loads, by file name."""
+def export(network: Network, sample: Sequence[Pieces], *, quantize: bool = True) -> dict[str, bytes]:
+    """The graphs that `Encoder` loads, by file name. The `sample` sentences show which channels run large."""
     with torch.no_grad():
+        peaks = _input_peaks(network, sample)
         return {
-            WORDS_FILE: _words_graph(network, _Graph(quantize)).to_bytes(),
-            ROLES_FILE: _roles_graph(network, _Graph(quantize)).to_bytes(),
+            WORDS_FILE: _words_graph(network, _Graph(quantize, peaks)).to_bytes(),
+            ROLES_FILE: _roles_graph(network, _Graph(quantize, peaks)).to_bytes(),
         }
+
+
+def _input_peaks(network: Network, sample: Sequence[Pieces]) -> dict[nn.Module, Tensor]:
+    """For each of the encoder's linear layers, the largest size of each input channel."""
+    peaks: dict[nn.Module, Tensor] = {}
+
+    def note(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        peak = inputs[0].abs().amax((0, 1))
+        peaks[layer] = torch.maximum(peak, peaks.get(layer, peak))
+
+    with ExitStack() as hooks:
+        for layer in network.encoder.modules():
+            if isinstance(layer, nn.Linear):
+                hooks.enter_context(layer.register_forward_pre_hook(note))
+        for pieces in sample:
+            ids, first, last = (torch.tensor(row, device=network.norm.weight.device)[None] for row in pieces)
+            network(ids, ids >= 0, first, last)
+    return peaks
 
 
 class _Graph:
     """Builds an ONNX graph. Values are referred to by name; anything else is stored as a constant."""
 
-    def __init__(self, quantize: bool) -> None:
-        self.quantize = quantize
+    def __init__(self, quantize: bool, peaks: Mapping[nn.Module, Tensor]) -> None:
+        self.quantize, self.peaks = quantize, peaks
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
         self.inputs: list[onnx.ValueInfoProto] = []
@@ -44,9 +66,7 @@ class _Graph:
     def many(self, count: int, operator: str, *inputs: Any, **attributes: Any) -> list[str]:
         names = [f"v{len(self.nodes)}_{index}" for index in range(count)]
         domain = "com.microsoft" if operator in _FUSED else ""
-        self.nodes.append(
-            helper.make_node(operator, list(map(self._name, inputs)), names, domain=domain, **attributes)
-        )
+        self.nodes.append(helper.make_node(operator, list(map(self._name, inputs)), names, domain=domain, **attributes))
         return names
 
     def __call__(self, operator: str, *inputs: Any, **attributes: Any) -> str:
@@ -63,6 +83,10 @@ class _Graph:
         )
         if not self.quantize:
             return self("Add", self("MatMul", value, weight.T), bias)
+        if layers[0] in self.peaks:
+            # A few large channels would use up the input's 8 bits, so the weights take over half their size.
+            damping = (self.peaks[layers[0]] / weight.abs().amax(0)).sqrt().clamp(min=1e-2)
+            value, weight = self("Mul", value, 1 / damping), weight * damping
         integers, scales = _int8(weight)
         return self("DynamicQuantizeMatMul", value, integers.T, scales, "", bias)
 
@@ -120,11 +144,9 @@ def _words_graph(network: Network, graph: _Graph) -> _Graph:
         attended = graph("MultiHeadAttention", *heads, num_heads=config.num_attention_heads)
         hidden = graph.add_and_normalize(graph.linear(attended, merge.dense), hidden, merge.LayerNorm)
         wide = graph("Gelu", graph.linear(hidden, layer.intermediate.dense))
-        hidden = graph.add_and_normalize(
-            graph.linear(wide, layer.output.dense), hidden, layer.output.LayerNorm
-        )
-    ends = (graph("Gather", hidden, places, axis=1) for places in (first, last))
-    states = graph("Squeeze", graph.add_and_normalize(*ends, norm=network.norm), [0])  # type: ignore[misc]
+        hidden = graph.add_and_normalize(graph.linear(wide, layer.output.dense), hidden, layer.output.LayerNorm)
+    starts, ends = (graph("Gather", hidden, places, axis=1) for places in (first, last))
+    states = graph("Squeeze", graph.add_and_normalize(starts, ends, network.norm), [0])
     context = network.sense_head.context
     scores = graph.linear(states, network.word_head, context)
     tags, deps, predicate, vectors = graph.split(scores, [*network.word_sizes, context.out_features])
@@ -148,9 +170,7 @@ def _embeddings(network: Network, graph: _Graph, pieces: str) -> str:
     start = getattr(embeddings, "padding_idx", -1) + 1  # RoBERTa counts positions from 2
     places = embeddings.position_embeddings.weight[start:] + embeddings.token_type_embeddings.weight[0]
     used = graph("Slice", places, [0], graph("Shape", pieces), [0])
-    return graph.add_and_normalize(
-        graph("Unsqueeze", words, [0]), graph("Unsqueeze", used, [0]), embeddings.LayerNorm
-    )
+    return graph.add_and_normalize(graph("Unsqueeze", words, [0]), graph("Unsqueeze", used, [0]), embeddings.LayerNorm)
 
 
 def _roles_graph(network: Network, graph: _Graph) -> _Graph:
@@ -163,18 +183,14 @@ def _roles_graph(network: Network, graph: _Graph) -> _Graph:
     word_sum, word_product = graph.split(graph("Unsqueeze", graph.linear(states, head.word), [1]), halves)
     own_sum, own_product = graph.split(graph.linear(graph("Gather", states, places), head.predicate), halves)
     positions = graph("Range", 0, graph("Gather", graph("Shape", states), 0), 1)
-    offsets = graph(
-        "Clip", graph("Sub", graph("Unsqueeze", positions, [1]), places), -MAX_DISTANCE, MAX_DISTANCE
-    )
+    offsets = graph("Clip", graph("Sub", graph("Unsqueeze", positions, [1]), places), -MAX_DISTANCE, MAX_DISTANCE)
     distances = graph("Gather", head.distance.weight, graph("Add", offsets, MAX_DISTANCE))
     own = graph("Add", own_sum, graph.linear(profiles, head.profile))
     pairs = graph("Relu", graph("Sum", graph("Mul", word_product, own_product), word_sum, own, distances))
     hidden = pairs
     for lstm in head.lstms:
         hidden = graph.lstm(hidden, lstm)  # type: ignore[arg-type]
-    scores = graph(
-        "Transpose", graph.linear(graph("Concat", hidden, pairs, axis=-1), head.output), perm=[1, 0, 2]
-    )
+    scores = graph("Transpose", graph.linear(graph("Concat", hidden, pairs, axis=-1), head.output), perm=[1, 0, 2])
     starts, queries, keys = graph.split(scores, head.output_sizes)
     graph.output("starts", graph("Softmax", starts, axis=-1))
     graph.output("queries", queries)

@@ -35,9 +35,7 @@ class Seen(NamedTuple):
     lemma: str
 
 
-def shared_scores(
-    inventory: Inventory, vectors: np.ndarray, match: Sequence[float], counts: np.ndarray
-) -> Classifiers:
+def shared_scores(inventory: Inventory, vectors: np.ndarray, match: Sequence[float], counts: np.ndarray) -> Classifiers:
     """Classifiers that have no correction yet. `counts` become their priors."""
     return Classifiers(dict(zip(inventory.rolesets, map(Weights, vectors, log_priors(counts)))), match)
 
@@ -136,9 +134,7 @@ def keep_evidence(seen: Iterable[Seen]) -> Iterator[Evidence]:
         yield from shuffler.sample(rows, min(len(rows), max(4, int(2 * math.log2(len(rows))) - 1)))
 
 
-def calibrate(
-    chooser: SenseChooser, gold: Sequence[Sentence], predicted: Sequence[Sentence]
-) -> tuple[float, float]:
+def calibrate(chooser: SenseChooser, gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> tuple[float, float]:
     """Platt scaling: the slope and intercept that make the scores on these sentences match their accuracy."""
     logits, hits = [0.0, 0.0], [False, True]  # so that there are always two classes
     for truth, sentence in zip(gold, predicted):

@@ -47,9 +47,7 @@ def fit(
 
     def save(position: tuple[int, int]) -> float:
         partial = checkpoint.with_suffix(".partial")
-        torch.save(
-            {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "done": position}, partial
-        )
+        torch.save({"network": network.state_dict(), "optimizer": optimizer.state_dict(), "done": position}, partial)
         partial.replace(checkpoint)
         return time.monotonic()
 
@@ -66,9 +64,7 @@ def fit(
         pairs = steps(epochs[epoch](), _BATCH_SIZE, random.Random(f"{seed} {epoch}"))
         first = done[1] if epoch == done[0] else 0
         network.train()
-        for step in tqdm(
-            range(first, len(pairs)), f"Epoch {epoch + 1}/{len(epochs)}", unit="step", mininterval=2
-        ):
+        for step in tqdm(range(first, len(pairs)), f"Epoch {epoch + 1}/{len(epochs)}", unit="step", mininterval=2):
             progress = (epoch + (step + 0.5) / len(pairs)) / len(epochs)
             for group, peak in zip(optimizer.param_groups, peaks):
                 group["lr"] = peak * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))

@@ -42,15 +42,11 @@ def _word_loss(network: Network, states: Tensor, batch: Sequence[Instance]) -> T
     return (
         _TAG_WEIGHT * functional.cross_entropy(tags, true_tags, reduction="sum")
         + _DEP_WEIGHT * functional.cross_entropy(deps, true_deps, reduction="sum")
-        + functional.binary_cross_entropy_with_logits(
-            predicates[known, 0], true_predicates[known], reduction="sum"
-        )
+        + functional.binary_cross_entropy_with_logits(predicates[known, 0], true_predicates[known], reduction="sum")
     )
 
 
-def _role_loss(
-    network: Network, states: Tensor, batch: Sequence[Instance], chance: torch.Generator
-) -> Tensor:
+def _role_loss(network: Network, states: Tensor, batch: Sequence[Instance], chance: torch.Generator) -> Tensor:
     owned = [(row, frame) for row, instance in enumerate(batch) for frame in instance.frames]
     if not owned:
         return states.new_zeros(())
@@ -69,22 +65,13 @@ def _role_loss(
         covers[owner, start : last + 1, role] += probability
     for targets in (starts, covers):
         targets[..., 0] = np.maximum(0, 1 - targets.sum(-1))
-    loss = _soft_loss(scores.starts, tensor(starts)) + _COVER_WEIGHT * _soft_loss(
-        scores.covers, tensor(covers)
-    )
+    loss = _soft_loss(scores.starts, tensor(starts)) + _COVER_WEIGHT * _soft_loss(scores.covers, tensor(covers))
     if not spans:
         return loss
     owners, _, firsts, lasts, weights = map(np.array, zip(*spans))
     pointers = (scores.queries @ scores.keys.mT)[tensor(owners), tensor(firsts)].float()
-    pointers = pointers.masked_fill(
-        ~tensor(allowed_ends(firsts, places[owners], states.shape[1])), _IMPOSSIBLE
-    )
-    return (
-        loss
-        + (
-            functional.cross_entropy(pointers, tensor(lasts), reduction="none") * tensor(weights).float()
-        ).sum()
-    )
+    pointers = pointers.masked_fill(~tensor(allowed_ends(firsts, places[owners], states.shape[1])), _IMPOSSIBLE)
+    return loss + (functional.cross_entropy(pointers, tensor(lasts), reduction="none") * tensor(weights).float()).sum()
 
 
 def _sense_loss(network: Network, states: Tensor, batch: Sequence[Instance]) -> Tensor:
@@ -93,9 +80,7 @@ def _sense_loss(network: Network, states: Tensor, batch: Sequence[Instance]) -> 
         return states.new_zeros(())
     rows, places, rolesets, matches, priors, targets = zip(*owned)
     device = states.device
-    scores = network.sense_head(
-        states[rows, places], _padded(rolesets, 0, device), _padded(matches, 0, device)
-    )
+    scores = network.sense_head(states[rows, places], _padded(rolesets, 0, device), _padded(matches, 0, device))
     scores = scores + _padded(priors, _IMPOSSIBLE, device).float()
     return _SENSE_WEIGHT * _soft_loss(scores, _padded(targets, 0.0, device).float())
 

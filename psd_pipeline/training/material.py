@@ -58,10 +58,8 @@ def parse(sentences: Sequence[Sentence], pipeline: str) -> None:
     try:
         nlp = spacy.load(pipeline, exclude=["ner", "lemmatizer", "attribute_ruler"])
     except OSError:
-        raise PsdError(
-            f"Training needs {pipeline}. Install it with `python -m spacy download {pipeline}`."
-        ) from None
-    docs = (Doc(nlp.vocab, s.words, sent_starts=[True] + [False] * (len(s.words) - 1)) for s in sentences)
+        raise PsdError(f"Training needs {pipeline}. Install it with `python -m spacy download {pipeline}`.") from None
+    docs = (Doc(nlp.vocab, s.words, sent_starts=[index == 0 for index in range(len(s.words))]) for s in sentences)
     for sentence, doc in zip(tqdm(sentences, "Parsing", mininterval=2), nlp.pipe(docs, batch_size=128)):
         sentence.deps = [token.dep_ for token in doc]
         sentence.tags = sentence.tags or [HAS_TAG if token.lower_ == "has" else token.tag_ for token in doc]

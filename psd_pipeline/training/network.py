@@ -32,9 +32,7 @@ class RoleScores(NamedTuple):
 
     starts: Tensor  # (predicates, words, 1 + roles); class 0 is "none"
     covers: Tensor  # the same shape; it only helps training
-    queries: (
-        Tensor  # (predicates, words, pointer width): the score of start i and end j is queries[i]·keys[j]
-    )
+    queries: Tensor  # (predicates, words, pointer width): the score of start i and end j is queries[i]·keys[j]
     keys: Tensor
 
 

@@ -120,9 +120,7 @@ def _without_roleset(sentences: Sequence[Sentence], chooser: SenseChooser) -> It
                 yield sentence, word
 
 
-def _without_test_documents(
-    sentences: Sequence[Sentence], data: Path | None, skipped: Counter[str]
-) -> list[Sentence]:
+def _without_test_documents(sentences: Sequence[Sentence], data: Path | None, skipped: Counter[str]) -> list[Sentence]:
     held_out = {document for name in TEST_LISTS for document in split_list(f"ontonotes-{name}-list", data)}
     kept = [sentence for sentence in sentences if sentence.name.rpartition(":")[0] not in held_out]
     if len(kept) < len(sentences):

@@ -51,9 +51,13 @@ def taught(labelled: Sentence, reading: Sentence, chooser: SenseChooser) -> Sent
 
     def merged(predicate: Predicate) -> Predicate:
         predicate = replace(predicate, senses=senses.get(predicate.index, {}), vector=None)
-        if label := known.get(predicate.index):
-            arguments = label.arguments if labelled.has_roles else predicate.arguments
-            return replace(label, arguments=arguments)
+        label = known.get(predicate.index)
+        if label and label.is_picked:
+            return replace(label, arguments=label.arguments if labelled.has_roles else predicate.arguments)
+        if label and predicate.senses.get(label.roleset, 0) >= _FLOOR:
+            # SemCor's labels are indirect, so one counts as much as the teacher, unless the teacher rules it out.
+            halves = {name: (share + (name == label.roleset)) / 2 for name, share in predicate.senses.items()}
+            return replace(predicate, senses=halves)
         return predicate
 
     return replace(reading, predicates=list(map(merged, reading.predicates)))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 import joblib
 import torch
@@ -16,13 +17,14 @@ from transformers import AutoTokenizer
 
 from ..aliases import AliasIndex
 from ..classifiers import CLASSIFIERS_FILE, Classifiers, Weights
+from ..corpora.data import SEMCOR, VERBNET, WORDNET, locate
 from ..encoder import LABELS_FILE, PROFILES_FILE, TOKENIZER_FILE, Encoder, Labels, Profiles
 from ..errors import PsdError
 from ..evidence import EVIDENCE_FILE, evidence_to_bytes
 from ..features import FeatureSet
-from ..folders import Files, check_replaceable, with_manifest, write_folder
+from ..folders import Files, check_unused, with_manifest, write_folder
 from ..inventory import INDEX_FILE
-from ..labeller import Labeller
+from ..labeller import WINDOW, Labeller
 from ..pieces import PieceCutter
 from ..records import Sentence
 from ..scores import score
@@ -40,6 +42,7 @@ from .sources import Sources
 
 logger = logging.getLogger(__name__)
 _FEWEST_ROLE_USES = 4
+_SAMPLE_SENTENCES = 50
 
 
 class Stage(NamedTuple):
@@ -59,7 +62,7 @@ class Recipe(NamedTuple):
     first_stage: Stage = Stage(2, 2e-4, {"gold": 1, "frame_examples": 2})
     teacher_stage: Stage = Stage(5, 7e-5, {"gold": 1, "frame_examples": 3, "written": 3})
     distilling: Stage = Stage(
-        6, 2e-4, {"gold": 1, "written": 1, "frame_examples": 2, "semcor": 3, "wordnet_examples": 3}
+        5, 2e-4, {"gold": 1, "written": 1, "frame_examples": 2, "semcor": 3, "wordnet_examples": 3}
     )
     seed: int = 0
 
@@ -72,11 +75,14 @@ RECIPES = {
 
 def train(recipe: Recipe, output: Path, *, data: Path | None = None, corpora: Sequence[Path] = ()) -> None:
     """Build a model. Checkpoints go in a folder beside `output`, which is removed at the end."""
-    check_replaceable(output)
+    check_unused(output)
     work = output.resolve().with_name(f"{output.resolve().name}.checkpoints")
-    plan, description = work / "plan.json", json.dumps([recipe, data, corpora], default=str)
+    checksums = [crc32(path.read_bytes()) for path in corpora]
+    plan, description = work / "plan.json", json.dumps([recipe, data, checksums], default=str)
     if work.exists() and not (plan.exists() and plan.read_text(encoding="utf-8") == description):
         raise PsdError(f"{work} is not from this recipe and data. Remove it, or name another output.")
+    for source in (SEMCOR, VERBNET, WORDNET) if recipe.teacher else ():
+        locate(source, data)  # they aren't read until the teacher has trained
     run = Run(recipe, Sources(data, corpora), work)
     logger.info(f"{len(run.sources.gold):,} fully labelled sentences.")
     work.mkdir(parents=True, exist_ok=True)
@@ -146,14 +152,10 @@ class Run:
 
     def fit(self, name: str, network: Network, stage: Stage, source: Callable[[str], list[Sentence]]) -> None:
         cutter = PieceCutter(_tokenizer_json(network))
-        vectorize = Vectorizer(
-            cutter, self.labels, self.profiles, self.sources.inventory, self.sources.counts
-        )
+        vectorize = Vectorizer(cutter, self.labels, self.profiles, self.sources.inventory, self.sources.counts)
 
         def instances(epoch: int) -> list[Instance]:
-            return vectorize(
-                s for kind, parts in stage.mix.items() for s in source(kind)[epoch % parts :: parts]
-            )
+            return vectorize(s for kind, parts in stage.mix.items() for s in source(kind)[epoch % parts :: parts])
 
         def report(epoch: int) -> None:
             labeller, chooser = self.labeller(self.encoder_files(network)), self.shared(network)
@@ -191,8 +193,11 @@ class Run:
         return with_manifest(files, {"features": chooser.feature_set._asdict(), "calibration": calibration})
 
     def encoder_files(self, network: Network) -> dict[str, bytes]:
-        return export(network) | {
-            TOKENIZER_FILE: _tokenizer_json(network).encode(),
+        tokenizer, gold = _tokenizer_json(network), self.sources.gold
+        cut = PieceCutter(tokenizer)
+        sample = [cut(sentence.words[:WINDOW]) for sentence in gold[:: 1 + len(gold) // _SAMPLE_SENTENCES]]
+        return export(network, sample) | {
+            TOKENIZER_FILE: tokenizer.encode(),
             LABELS_FILE: json.dumps(self.labels._asdict()).encode(),
             PROFILES_FILE: self.profiles.to_bytes(),
         }
@@ -204,9 +209,7 @@ class Run:
         """A chooser with only the shared part of the scores."""
         head, inventory = network.sense_head, self.sources.inventory
         with torch.no_grad():
-            vectors = (
-                head.vectors(torch.arange(len(inventory.rolesets), device=head.match.device)).cpu().numpy()
-            )
+            vectors = head.vectors(torch.arange(len(inventory.rolesets), device=head.match.device)).cpu().numpy()
         classifiers = fitting.shared_scores(inventory, vectors, head.match.tolist(), self.sources.counts)
         return SenseChooser(inventory, self.aliases, classifiers, FeatureSet())
 
@@ -216,17 +219,13 @@ class Run:
         chooser = self.shared(network)
         seen = fitting.worded_rows(chooser, readings)
         rows = [row for row, _ in seen]
-        classifiers = fitting.fit_classifiers(
-            chooser.inventory, chooser.classifiers, self.skeleton_weights, rows
-        )
+        classifiers = fitting.fit_classifiers(chooser.inventory, chooser.classifiers, self.skeleton_weights, rows)
         return replace(chooser, classifiers=classifiers), seen
 
     @cached_property
     def skeleton_weights(self) -> Mapping[str, Weights]:
         chooser = SenseChooser(self.sources.inventory, self.aliases, Classifiers({}, []), FeatureSet())
-        return fitting.skeleton_weights(
-            chooser.inventory, fitting.skeleton_rows(chooser, self.sources.skeletons)
-        )
+        return fitting.skeleton_weights(chooser.inventory, fitting.skeleton_rows(chooser, self.sources.skeletons))
 
     @cached_property
     def aliases(self) -> AliasIndex:
@@ -243,9 +242,7 @@ class Run:
     @cached_property
     def labels(self) -> Labels:
         gold = self.labelled("gold")
-        roles = Counter(
-            span.label for s in gold for predicate in s.predicates for span in predicate.arguments
-        )
+        roles = Counter(span.label for s in gold for predicate in s.predicates for span in predicate.arguments)
         return Labels(
             sorted({tag for sentence in gold for tag in sentence.tags}),
             sorted({dep for sentence in gold for dep in sentence.deps}),

@@ -61,16 +61,12 @@ def correct(
 
     The regression is on pairs: P(right beats rival) = sigmoid(score(right) - score(rival)).
     """
-    places = {
-        roleset: (name, place) for name, members in framesets.items() for place, roleset in enumerate(members)
-    }
+    places = {roleset: (name, place) for name, members in framesets.items() for place, roleset in enumerate(members)}
     pairs: dict[str, list[_Pair]] = defaultdict(list)
     for observation, roleset, is_picked, weight in rows:
         if len(observation.candidates) < 2:
             continue
-        scores = dict(
-            zip(observation.candidates, classifiers.scores(observation, prior_weight=not is_picked))
-        )
+        scores = dict(zip(observation.candidates, classifiers.scores(observation, prior_weight=not is_picked)))
         own, winner = places.get(roleset, ("", -1))
         for rival in observation.candidates:
             other, loser = places.get(rival, ("", -1))
@@ -81,9 +77,7 @@ def correct(
         delayed(_fit)([classifiers.weights[roleset] for roleset in framesets[name]], own_pairs, settings)
         for name, own_pairs in pairs.items()
     )
-    changed = {
-        roleset: weights for name, fit in zip(pairs, fits) for roleset, weights in zip(framesets[name], fit)
-    }
+    changed = {roleset: weights for name, fit in zip(pairs, fits) for roleset, weights in zip(framesets[name], fit)}
     return Classifiers({**classifiers.weights, **changed}, classifiers.match)
 
 

@@ -52,17 +52,13 @@ class Sources:
     def gold(self) -> list[Sentence]:
         """Sentences with every predicate and argument labelled."""
         sentences = read_ewt("train", self.data, self.skipped)
-        sentences += [sentence for path in self.corpora for sentence in read_columns(path)]
+        sentences += self._unseen(sentence for path in self.corpora for sentence in read_columns(path))
         return [with_contractions(in_words(sentence)) for sentence in self._with_current_ids(sentences)]
 
     @cached_property
     def skeletons(self) -> list[Sentence]:
-        paths = tqdm(
-            corpus_files(["ontonotes", "bolt", "lorelei"], self.data), "Reading skeletons", unit="file"
-        )
-        return self._with_current_ids(
-            [sentence for path in paths for sentence in read_columns(path, self.skipped)]
-        )
+        paths = tqdm(corpus_files(["ontonotes", "bolt", "lorelei"], self.data), "Reading skeletons", unit="file")
+        return self._with_current_ids([sentence for path in paths for sentence in read_columns(path, self.skipped)])
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -76,13 +72,9 @@ class Sources:
     def written(self) -> list[Sentence]:
         """The project's own model-written sentences."""
         examples = (
-            example
-            for path in sorted(package_folder("written").glob("*.tsv"))
-            for example in read_examples(path)
+            example for path in sorted(package_folder("written").glob("*.tsv")) for example in read_examples(path)
         )
-        return self._unseen(
-            example_in_words(example) for example in examples if example.roleset in self.frames
-        )
+        return self._unseen(example_in_words(example) for example in examples if example.roleset in self.frames)
 
     @cached_property
     def semcor(self) -> list[Sentence]:
@@ -104,9 +96,7 @@ class Sources:
     @cached_property
     def _held_out(self) -> set[str]:
         test = read_ewt("test", self.data, self.skipped)
-        return {
-            fingerprint(s.words) for s in [*self.dev, *test, *filter(is_frames_dev, self._all_frame_examples)]
-        }
+        return {fingerprint(s.words) for s in [*self.dev, *test, *filter(is_frames_dev, self._all_frame_examples)]}
 
     def _unseen(self, sentences: Iterable[Sentence]) -> list[Sentence]:
         worded = [sentence for sentence in sentences if sentence.words]
@@ -117,5 +107,8 @@ class Sources:
     def _with_current_ids(self, sentences: list[Sentence]) -> list[Sentence]:
         for sentence in sentences:
             for predicate in sentence.predicates:
-                predicate.roleset = self.inventory.current(predicate.roleset)
+                current = self.inventory.current(predicate.roleset)
+                if predicate.roleset and not current:
+                    self.skipped["rolesets that PropBank 3.4 lacks (their arguments are still used)"] += 1
+                predicate.roleset = current
         return sentences
