@@ -7,8 +7,8 @@ import numpy as np
 from .encoder import SpanScores
 from .records import LIGHT_VERB, TRUE_PREDICATE, Argument, Predicate
 
-MIN_SPAN_SCORE = 0.3  # about half the F1 is the best cut for a calibrated score; tuned on EWT dev
-MIN_LINK_SCORE = 0.3
+MIN_SPAN_SCORE = 0.5  # tuned on EWT dev
+MIN_LINK_SCORE = 0.4  # between a light verb and its noun
 _CORE = frozenset(f"ARG{number}" for number in range(7))
 
 

@@ -24,7 +24,7 @@ class Labeller:
     encoder: Encoder
     aliases: AliasIndex
     taught: Collection[tuple[str, str]] = frozenset()
-    min_confidence: float = 0.5
+    min_confidence: float = 0.4  # tuned on the dev sets
 
     def label(self, sentence: Sentence, named: Collection[int] = ()) -> Sentence:
         """Give bare words their tags, predicates and arguments. The words `named` are predicates in any case."""

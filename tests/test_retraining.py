@@ -154,9 +154,10 @@ def test_a_full_disk_leaves_the_old_model(upvote, monkeypatch):
     assert sorted(path.name for path in upvote.parent.iterdir()) == ["edited.xml", "model"]
 
 
-def test_an_unedited_frame_file_changes_nothing(tmp_path, data):
+def test_an_unedited_frame_file_changes_nothing(nlp, tmp_path, data):
     retrain("fire", frame_file=locate(FRAMES, data) / "frames" / "fire.xml", output=tmp_path / "model")
-    assert Model.load(tmp_path / "model").files["classifiers.npz"] == Model.load().files["classifiers.npz"]
+    text = "The troops fired at will, so the chief was fired up and fired them before the fire spread."
+    assert records(pipeline(tmp_path / "model")(text)) == records(nlp(text))
 
 
 def test_a_new_phrase_wins_without_examples_and_ids_are_tidied(tmp_path):

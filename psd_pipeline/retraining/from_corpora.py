@@ -12,13 +12,14 @@ from ..model import Model
 from ..records import Sentence
 from ..training import fitting
 from ..training.readings import read_all
+from ..training.sgd import correct
 from ..training.sources import Sources
 
 _MOST_SENTENCES = 200  # a roleset
 
 
 def refit_from_corpora(model: Model, rolesets: Collection[str], data: Path) -> tuple[Classifiers, list[Evidence]]:
-    """The classifiers with these rolesets' sparse weights learnt afresh from the skeletons, and their worded rows."""
+    """The classifiers with these rolesets' sparse weights learnt afresh, and the worded rows that went into them."""
     sources, chooser = Sources(data), model.chooser
     marks = [f" {roleset} ".encode() for roleset in rolesets]
     paths = [
@@ -39,7 +40,10 @@ def refit_from_corpora(model: Model, rolesets: Collection[str], data: Path) -> t
             by_roleset[predicate.roleset].append(replace(sentence, predicates=[predicate]))
     worded = [sentence for sentences in by_roleset.values() for sentence in sentences[:_MOST_SENTENCES]]
     seen = fitting.worded_rows(chooser, read_all(model.labeller, worded))
-    return replace(chooser.classifiers, weights=weights), [fitting.as_evidence(*row) for row in seen]
+    rows = [row for row, _ in seen if row.observation.candidates.keys() <= weights.keys()]
+    framesets = {"refitted": [roleset for roleset in sorted(rolesets) if roleset in weights]}
+    refitted = correct(replace(chooser.classifiers, weights=weights), rows, framesets, fitting.WORDED_SETTINGS)
+    return refitted, [fitting.as_evidence(*row) for row in seen]
 
 
 def _only(sentence: Sentence, rolesets: Collection[str]) -> Sentence:

@@ -13,8 +13,9 @@ from ..evidence import Evidence
 from ..inventory import Roleset
 from ..training.sgd import Row, Settings, correct
 
-# Tuned on EWT dev and frames-dev with benchmarks/retraining.py.
-SETTINGS = Settings(step=0.01, epochs=20, vector_scale=8.0, smallest=0.005)
+# Tuned on EWT dev and frames-dev by removing senses and teaching them again. The model was trained on its kept rows,
+# so they are right by wider margins than new text, and would hold nothing back if those weren't capped.
+SETTINGS = Settings(step=0.01, epochs=20, vector_scale=8.0, smallest=0.005, largest_margin=1.0)
 NEWCOMER_HANDICAP = 1.0  # a new sense is rarer than the one that it splits from
 _LOOKALIKE, _CLEARLY = 0.85, 0.02  # cosines
 _MOST_ROUNDS = 5
@@ -52,7 +53,7 @@ def evidence_row(evidence: Evidence, aliases: AliasIndex, always: Sequence[str] 
             candidates[entry.roleset] = Match.WORD if entry.pos == PARTS_OF_SPEECH[evidence.pos] else Match.OTHER_POS
         elif entry[2:] in phrases and ((), ()) not in phrases:
             candidates[entry.roleset] = Match.PHRASE
-    return Row(Observation(candidates, evidence.pos, evidence.features, evidence.vector), evidence.roleset)
+    return Row(Observation(candidates, evidence.pos, evidence.features, evidence.vector), evidence.roleset, is_picked=True)
 
 
 def undisputed(evidence: Sequence[Evidence], examples: Sequence[Row]) -> list[Evidence]:
@@ -68,14 +69,20 @@ def undisputed(evidence: Sequence[Evidence], examples: Sequence[Row]) -> list[Ev
     return [row for row, stays in zip(evidence, against <= backing + _CLEARLY) if stays]
 
 
-def learn(start: Classifiers, classes: Sequence[str], kept: Sequence[Row], examples: Sequence[Row]) -> Classifiers:
-    """Correct the weights of `classes` until the examples come out right, as far as they can."""
+def learn(
+    start: Classifiers, classes: Sequence[str], kept: Sequence[Row], examples: Sequence[Row], merged: Iterable[str] = ()
+) -> Classifiers:
+    """Correct the examples' classes and the `merged` ones until the examples come out right, as far as they can.
+
+    The other `classes` keep their weights, or get some if they have none.
+    """
     classifiers = _with_newcomers(start, classes, examples)
+    changed = {"changed": sorted({*merged, *(row.roleset for row in examples)})}
     kept, examples = (
         [_among(row, classifiers) for row in rows if row.roleset in classifiers.weights] for rows in (kept, examples)
     )
     for _ in range(_MOST_ROUNDS):
-        classifiers = correct(classifiers, [*kept, *examples], {"changed": classes}, SETTINGS, jobs=1)
+        classifiers = correct(classifiers, [*kept, *examples], changed, SETTINGS, jobs=1)
         missed = [best(classifiers, row.observation) != row.roleset for row in examples]
         if not any(missed):
             break

@@ -56,10 +56,11 @@ def apply_change(model: Model, change: Change, data: Path | None = None) -> tupl
     }
     relevant = [row for row in evidence if row.roleset in classes or row.lemma in words]
 
+    merged = [heir for heir, count in Counter(revision.heirs.values()).items() if count > 1]
+
     def fit(taught: Sequence[Row]) -> Classifiers:
         kept = [evidence_row(row, aliases, nones) for row in undisputed(relevant, taught)]
-        is_merge = len(set(revision.heirs.values())) < len(revision.heirs)
-        return learn(start, classes, kept if taught or is_merge or data else [], taught)
+        return learn(start, classes, kept, taught, merged)
 
     chooser = replace(chooser, classifiers=fit(rows))
     disputed = set(map(id, relevant)) - set(map(id, undisputed(relevant, rows)))

@@ -22,9 +22,9 @@ from .readings import decoded
 from .sgd import Row, Settings, correct
 
 # All tuned on EWT dev, frames-dev and little-prince.
-PRIOR_WEIGHT = 0.7
-SKELETON_SETTINGS = Settings(step=0.02, epochs=3, strength=0.4, smallest=0.03)
-WORDED_SETTINGS = Settings(step=0.02, epochs=5, vector_scale=3.0, smallest=0.03)
+PRIOR_WEIGHT = 0.9
+SKELETON_SETTINGS = Settings(step=0.02, epochs=3, strength=0.3, smallest=0.0225)
+WORDED_SETTINGS = Settings(step=0.02, epochs=5, vector_scale=6.0, smallest=0.03)
 _MOST_SKELETONS = 300  # a roleset
 
 
@@ -103,19 +103,13 @@ def fit_classifiers(
     settings: Settings = WORDED_SETTINGS,
     prior_weight: float = PRIOR_WEIGHT,
 ) -> Classifiers:
-    """The shared part plus both corrections. A frameset that no corpus has gets no classifier."""
+    """The shared part plus both corrections."""
     start = {
         roleset: replace(from_skeletons[roleset], vector=own.vector, priors=own.priors)
         for roleset, own in shared.weights.items()
     }
     fitted = correct(replace(shared, weights=start), rows, inventory.framesets, settings).weights
-    attested = {row.roleset for row in rows} | {roleset for roleset, own in start.items() if own.priors.any()}
-    weights = {
-        roleset: replace(fitted[roleset], priors=prior_weight * fitted[roleset].priors)
-        for members in inventory.framesets.values()
-        if attested.intersection(members)
-        for roleset in members
-    }
+    weights = {roleset: replace(own, priors=prior_weight * own.priors) for roleset, own in fitted.items()}
     return replace(shared, weights=weights)
 
 

@@ -62,7 +62,7 @@ class Recipe(NamedTuple):
     first_stage: Stage = Stage(2, 2e-4, {"gold": 1, "frame_examples": 2})
     teacher_stage: Stage = Stage(5, 7e-5, {"gold": 1, "frame_examples": 3, "written": 3})
     distilling: Stage = Stage(
-        5, 2e-4, {"gold": 1, "written": 1, "frame_examples": 2, "semcor": 3, "wordnet_examples": 3}
+        4, 2e-4, {"gold": 1, "written": 1, "frame_examples": 2, "semcor": 3, "wordnet_examples": 3}
     )
     seed: int = 0
 

@@ -29,7 +29,7 @@ class Settings(NamedTuple):
     """There is no penalty: a small step and few epochs keep the correction small.
 
     `vector_scale` is the length of the context vector beside features of value 1. The correction is multiplied by
-    `strength`, and weights under `smallest` are dropped.
+    `strength`, and weights under `smallest` are dropped. No row counts as right by more than `largest_margin`.
     """
 
     step: float = 0.02
@@ -37,6 +37,7 @@ class Settings(NamedTuple):
     vector_scale: float = 0.0
     strength: float = 1.0
     smallest: float = 0.02
+    largest_margin: float = np.inf
 
 
 class _Pair(NamedTuple):
@@ -88,8 +89,9 @@ def _fit(start: Sequence[Weights], pairs: Sequence[_Pair], settings: Settings) -
     # Each roleset has a block of columns. Every second pair is turned round, to give the regression two classes.
     signs = np.resize([1.0, -1.0], len(pairs))
     winners, losers, margins, weights = (np.array(column) for column in list(zip(*pairs))[:4])
+    offsets = np.minimum(margins, settings.largest_margin)
     difference = _in_blocks(inputs, winners, len(start)) - _in_blocks(inputs, losers, len(start))
-    table = sparse.diags(signs) @ sparse.hstack([difference, _OFFSET_SCALE * margins[:, None]], "csr")
+    table = sparse.diags(signs) @ sparse.hstack([difference, _OFFSET_SCALE * offsets[:, None]], "csr")
     initial = np.append(np.zeros(difference.shape[1]), 1 / _OFFSET_SCALE)
     regression = SGDClassifier(
         "log_loss",
