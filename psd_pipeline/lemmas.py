@@ -46,7 +46,7 @@ def lemmatize(word: str, tag: str, is_known: Callable[[str, str], bool]) -> str:
     'upvote'
     """
     word, pos = word.lower(), part_of_speech(tag)
-    if tag == HAS_TAG:
+    if tag == HAS_TAG and word in ("'s", "s"):
         return "have"
     guesses = list(_verb_lemmas(word, tag) if pos == "v" else _nominal_lemmas(word, tag))
     known = (guess for guess in guesses if is_known(guess, pos))

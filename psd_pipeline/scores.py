@@ -41,13 +41,15 @@ def outcomes(gold: Sequence[Sentence], predicted: Sequence[Sentence], inventory:
         true, found = ({predicate.index: predicate for predicate in s.predicates} for s in (truth, answer))
         for index in sorted(true.keys() | found.keys() if truth.complete else true):
             if index not in true or true[index].roleset not in inventory.dropped:
-                tags = truth.tags or answer.tags
-                pos = part_of_speech(tags[index]) if tags else ""
+                pos = part_of_speech(truth.tags[index]) if truth.tags else ""
                 yield Outcome(number, pos, true.get(index), found.get(index), truth.has_roles)
 
 
 def score(gold: Sequence[Sentence], predicted: Sequence[Sentence], inventory: Inventory) -> dict[str, Any]:
-    """All the scores, as percentages except for the calibration error. One that the labels don't allow is None."""
+    """All the scores, as percentages except for the calibration error. One that the labels don't allow is None.
+
+    They are split by part of speech if the gold sentences have tags.
+    """
     scored = list(outcomes(gold, predicted, inventory))
     is_complete = all(sentence.complete for sentence in gold)
     words = Counter(map(first_word, inventory.rolesets))
@@ -64,6 +66,7 @@ def score(gold: Sequence[Sentence], predicted: Sequence[Sentence], inventory: In
         **{
             kind: _predicate_scores([outcome for outcome in scored if outcome.pos == pos], ambiguous, is_complete)
             for pos, kind in _KINDS.items()
+            if all(sentence.tags for sentence in gold)
         },
         "confusions": [
             {"gold": truth, "predicted": answer, "count": count}

@@ -5,12 +5,13 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from ..aliases import AliasIndex
+from ..lemmas import HAS_TAG
 from ..passage import Passage
 from ..records import Sentence
 from ..words import tokenize
 from .examples import Example
 
-_READINGS = ("VB", "VBD", "NNS", "JJR")  # tags that between them undo any inflection
+_READINGS = ("VB", "VBD", "NNS", "JJR", HAS_TAG)  # tags that between them undo any inflection
 
 
 def marked_word(example: Example) -> tuple[Sentence, int]:

@@ -1,7 +1,6 @@
 """Fit one frameset's classifier again, from what it knew, its kept evidence and the user's examples."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -15,9 +14,10 @@ from ..training.sgd import Row, Settings, correct
 
 # Tuned on EWT dev and frames-dev by removing senses and teaching them again. The model was trained on its kept rows,
 # so they are right by wider margins than new text, and would hold nothing back if those weren't capped.
-SETTINGS = Settings(step=0.01, epochs=20, vector_scale=8.0, smallest=0.005, largest_margin=1.0)
-NEWCOMER_HANDICAP = 1.0  # a new sense is rarer than the one that it splits from
-_LOOKALIKE, _CLEARLY = 0.85, 0.02  # cosines
+SETTINGS = Settings(step=0.003, epochs=20, vector_scale=8.0, smallest=0.005, largest_margin=3.0)
+_TURN = 16.0  # as long as a roleset's own vector
+_HANDICAP = 1.0  # a new sense is rarer than the one that it splits from
+_LOOKALIKE, _CLEARLY = 0.7, 0.2  # cosines
 _MOST_ROUNDS = 5
 
 
@@ -53,11 +53,16 @@ def evidence_row(evidence: Evidence, aliases: AliasIndex, always: Sequence[str] 
             candidates[entry.roleset] = Match.WORD if entry.pos == PARTS_OF_SPEECH[evidence.pos] else Match.OTHER_POS
         elif entry[2:] in phrases and ((), ()) not in phrases:
             candidates[entry.roleset] = Match.PHRASE
-    return Row(Observation(candidates, evidence.pos, evidence.features, evidence.vector), evidence.roleset, is_picked=True)
+    return Row(
+        Observation(candidates, evidence.pos, evidence.features, evidence.vector), evidence.roleset, is_picked=True
+    )
 
 
 def undisputed(evidence: Sequence[Evidence], examples: Sequence[Row]) -> list[Evidence]:
-    """The kept rows, without those that are clearly more like a user's example of another sense than like their own."""
+    """The kept rows that are clearly more like their own sense than like a user's example of another.
+
+    A split leaves rows of the new sense under the old one. Half of a sense's rows stay in any case.
+    """
     if not examples or not evidence:
         return list(evidence)
     vectors = np.array([*(row.vector for row in evidence), *(row.observation.vector for row in examples)])
@@ -66,7 +71,9 @@ def undisputed(evidence: Sequence[Evidence], examples: Sequence[Row]) -> list[Ev
     likeness, agrees = vectors[:count] @ vectors.T, labels[:count, None] == labels
     np.fill_diagonal(likeness, _LOOKALIKE)  # a sense's only row has nothing else to back it
     backing, against = np.where(agrees, likeness, -1).max(1), np.where(agrees, -1, likeness)[:, count:].max(1)
-    return [row for row, stays in zip(evidence, against <= backing + _CLEARLY) if stays]
+    leads = backing - against
+    needed = {label: min(_CLEARLY, np.median(leads[labels[:count] == label])) for label in set(labels[:count])}
+    return [row for row, lead in zip(evidence, leads) if lead >= needed[row.roleset]]
 
 
 def learn(
@@ -76,7 +83,7 @@ def learn(
 
     The other `classes` keep their weights, or get some if they have none.
     """
-    classifiers = _with_newcomers(start, classes, examples)
+    classifiers = _with_newcomers(start, classes, kept, examples)
     changed = {"changed": sorted({*merged, *(row.roleset for row in examples)})}
     kept, examples = (
         [_among(row, classifiers) for row in rows if row.roleset in classifiers.weights] for rows in (kept, examples)
@@ -101,17 +108,30 @@ def _among(row: Row, classifiers: Classifiers) -> Row:
     return row._replace(observation=row.observation._replace(candidates=known))
 
 
-def _with_newcomers(start: Classifiers, classes: Sequence[str], examples: Sequence[Row]) -> Classifiers:
-    """A new class starts as a copy of the one that takes most of its examples now."""
+def _with_newcomers(
+    start: Classifiers, classes: Sequence[str], kept: Sequence[Row], examples: Sequence[Row]
+) -> Classifiers:
+    """A new class starts as the one that takes most of its examples now, turned from that one's rows to its own."""
     some = next(iter(start.weights.values()))
     blank = Weights(np.zeros_like(some.vector), np.zeros_like(some.priors))
     added = {}
     for name in classes:
         if name not in start.weights:
-            winners = Counter(best(start, row.observation) for row in examples if row.roleset == name)
-            parent = start.weights.get(winners.most_common(1)[0][0], blank) if winners else blank
-            added[name] = replace(parent, priors=parent.priors - NEWCOMER_HANDICAP)
+            own = [row for row in examples if row.roleset == name]
+            parent = max(winners := [best(start, row.observation) for row in own], key=winners.count, default="")
+            weights = start.weights.get(parent, blank)
+            theirs = [row for row in (*kept, *examples) if row.roleset == parent]
+            alike = [row for row in theirs if any(row.observation.pos == mine.observation.pos for mine in own)]
+            turn = _direction(own) - _direction(alike or theirs)
+            turn = turn / np.clip(np.square(turn).sum(), 0.3, 1)  # close senses need a sharper turn
+            added[name] = replace(weights, vector=weights.vector + _TURN * turn, priors=weights.priors - _HANDICAP)
     return replace(start, weights={**start.weights, **added})
+
+
+def _direction(rows: Sequence[Row]) -> np.ndarray:
+    """The unit vector of the rows' mean context, or zero for no rows."""
+    total = np.array([row.observation.vector for row in rows], np.float32).sum(0)
+    return total / (np.linalg.norm(total) or 1)
 
 
 def _merged(one: Weights, other: Weights) -> Weights:

@@ -12,11 +12,23 @@ from ..corpora.examples import Example
 from ..corpora.frame_examples import fingerprint
 from ..corpora.marking import marked_word, on_alias
 from ..errors import InputError
+from ..evidence import Evidence
 from ..frames import FrameExample
 from ..inventory import Inventory, example_key, is_light, tidy_id
 from ..labeller import Labeller
+from ..model import Model
 from ..records import Predicate, Sentence
+from ..training.fitting import as_evidence, observed
 from .revision import Revision
+
+_MOST_FORMS = 6
+_BARE_FRAMES = {
+    "VB": "They _ them .",
+    "VBZ": "She _ them .",
+    "VBG": "They are _ them .",
+    "VBN": "They were _ .",
+    "JJ": "It is _ .",
+}
 
 
 class Lesson(NamedTuple):
@@ -71,6 +83,26 @@ def analyse(example: Example, labeller: Labeller, frameset: str) -> Lesson:
     labeller.label(sentence, [index])
     (predicate,) = (predicate for predicate in sentence.predicates if predicate.index == index)
     return Lesson(example, example.roleset or no_roleset(frameset), sentence, predicate)
+
+
+def plain_uses(lessons: Sequence[Lesson], model: Model) -> Iterator[Evidence]:
+    """The examples' words in bare frames, with the rolesets that the old model gives them there.
+
+    They stand for the old senses where the model has kept few rows, or none of this part of speech.
+    """
+    forms = {
+        (lesson.sentence.words[lesson.predicate.index], lesson.sentence.tags[lesson.predicate.index])
+        for lesson in lessons
+    }
+    for word, tag in sorted(forms)[:_MOST_FORMS]:
+        before, after = (
+            part.split() for part in _BARE_FRAMES.get(tag, _BARE_FRAMES.get(tag[:2], "the _ .")).split("_")
+        )
+        sentence = model.labeller.label(Sentence([*before, word, *after]), [len(before)])
+        model.chooser.choose(sentence)
+        for predicate in sentence.predicates:
+            if predicate.index == len(before) and predicate.roleset in model.inventory.rolesets:
+                yield as_evidence(*observed(model.chooser, sentence, predicate, predicate))
 
 
 def _on_alias(example: Example, revision: Revision, aliases: AliasIndex) -> Example | None:

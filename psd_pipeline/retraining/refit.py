@@ -19,11 +19,11 @@ from ..training.fitting import as_evidence, observed
 from ..training.sgd import Row
 from .changes import Change, with_change
 from .learning import best, carried_over, evidence_row, learn, undisputed, with_phrases
-from .lessons import Lesson, analyse, checked, frame_examples
+from .lessons import Lesson, analyse, checked, frame_examples, plain_uses
 from .report import Report
 from .revision import Revision, revise
 
-_FOLDS = 5
+_FOLDS, _FEW_ROWS = 5, 4
 
 
 def apply_change(model: Model, change: Change, data: Path | None = None) -> tuple[Model, Report]:
@@ -56,6 +56,9 @@ def apply_change(model: Model, change: Change, data: Path | None = None) -> tupl
     }
     relevant = [row for row in evidence if row.roleset in classes or row.lemma in words]
 
+    kinds = Counter((row.roleset, row.pos) for row in relevant)
+    plain = (row._replace(roleset=revision.heirs.get(row.roleset, "")) for row in plain_uses(lessons, model))
+    relevant += [row for row in plain if row.roleset and kinds[row.roleset, row.pos] < _FEW_ROWS]
     merged = [heir for heir, count in Counter(revision.heirs.values()).items() if count > 1]
 
     def fit(taught: Sequence[Row]) -> Classifiers:

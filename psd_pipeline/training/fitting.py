@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -25,6 +25,7 @@ from .sgd import Row, Settings, correct
 PRIOR_WEIGHT = 0.9
 SKELETON_SETTINGS = Settings(step=0.02, epochs=3, strength=0.3, smallest=0.0225)
 WORDED_SETTINGS = Settings(step=0.02, epochs=5, vector_scale=6.0, smallest=0.03)
+_FEWEST_KEPT, _SURE = 6, 0.9
 _MOST_SKELETONS = 300  # a roleset
 
 
@@ -113,6 +114,20 @@ def fit_classifiers(
     return replace(shared, weights=weights)
 
 
+def wanted_as_evidence(taught: Iterable[Sentence], seen: Iterable[Seen]) -> Iterator[Sentence]:
+    """Sentences with the teacher's sure answers for the rolesets that have too few rows to keep."""
+    counts = Counter(row.roleset for row, _ in seen)
+    for sentence in taught:
+        wanted = []
+        for predicate in sentence.predicates:
+            for roleset, share in predicate.senses.items():
+                if share * predicate.confidence > _SURE and counts[roleset] < _FEWEST_KEPT:
+                    counts[roleset] += 1
+                    wanted.append(Predicate(predicate.index, roleset=roleset))
+        if wanted:
+            yield Sentence(sentence.words, wanted)
+
+
 def as_evidence(row: Row, lemma: str) -> Evidence:
     _, pos, features, vector = row.observation
     return Evidence(row.roleset, lemma, pos, features, np.asarray(vector))
@@ -125,7 +140,7 @@ def keep_evidence(seen: Iterable[Seen]) -> Iterator[Evidence]:
         by_roleset[row.roleset].append(as_evidence(row, lemma))
     shuffler = random.Random(0)
     for rows in by_roleset.values():
-        yield from shuffler.sample(rows, min(len(rows), max(4, int(2 * math.log2(len(rows))) - 1)))
+        yield from shuffler.sample(rows, min(len(rows), max(_FEWEST_KEPT, int(2 * math.log2(len(rows))) - 1)))
 
 
 def calibrate(chooser: SenseChooser, gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> tuple[float, float]:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -186,6 +187,9 @@ class Run:
             network, read_all(labeller, [*sources.gold, *sources.frame_examples, *sources.written])
         )
         predicted = [labeller.label(Sentence(sentence.words)) for sentence in sources.dev]
+        if self.recipe.teacher:
+            wanted = fitting.wanted_as_evidence(chain(*self.distilled.values()), seen)
+            seen += fitting.worded_rows(chooser, read_all(labeller, list(wanted)))
         files[INDEX_FILE] = sources.inventory.to_bytes()
         files[CLASSIFIERS_FILE] = chooser.classifiers.to_bytes()
         files[EVIDENCE_FILE] = evidence_to_bytes(list(fitting.keep_evidence(seen)))
