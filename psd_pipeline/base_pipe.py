@@ -1,5 +1,6 @@
 """What all the pipes share: a model that is saved with the pipeline, batching, and threads."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from inspect import currentframe
@@ -82,12 +83,21 @@ class ModelPipe(Pipe, Generic[ModelType]):
 
     def run_all(self, work: Callable[[Job], object], jobs: Sequence[Job]) -> None:
         """Do the jobs on this pipe's threads, which end with the call, so that a later fork is safe."""
-        if min(self.threads, len(jobs)) < 2:
-            for job in jobs:
-                work(job)
-            return
+        waiting = deque(jobs)
+
+        def drain() -> None:
+            try:
+                while job := _next_job(waiting):
+                    work(*job)
+            finally:
+                waiting.clear()  # after an error or Ctrl-C, the other threads stop too
+
+        # A future for each job would wake this thread, and take the GIL from the others, thousands of times.
         with ThreadPoolExecutor(self.threads) as pool:
-            list(pool.map(work, jobs))
+            others = [pool.submit(drain) for _ in range(min(self.threads, len(jobs)) - 1)]
+            drain()
+            for other in others:
+                other.result()
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return srsly.msgpack_dumps(dict(self.load().files))
@@ -116,6 +126,13 @@ class ModelPipe(Pipe, Generic[ModelType]):
     def __reduce__(self) -> tuple[Any, ...]:
         # `name` is a C attribute of spaCy's Pipe, outside `__dict__`.
         return type(self).__new__, (type(self),), {**self.__dict__, "name": self.name}
+
+
+def _next_job(waiting: deque[Job]) -> list[Job]:
+    try:
+        return [waiting.popleft()]
+    except IndexError:
+        return []
 
 
 def _batches(docs: Iterable[Doc], most_docs: int) -> Iterator[list[Doc]]:

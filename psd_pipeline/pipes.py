@@ -48,9 +48,12 @@ class PropBankPipe(ModelPipe[Model]):
     def label_roles(self, passages: Sequence[Passage], named_tokens: Sequence[int] = ()) -> None:
         labeller = self.load().labeller
         jobs = [job for passage in passages for job in zip(passage.sentences, passage.named_words(named_tokens))]
-        self.run_all(lambda job: labeller.label(*job), jobs)
+        self.run_all(lambda job: self.after_roles(labeller.label(*job)), jobs)
         for passage in passages:
             passage.write_predicates()
+
+    def after_roles(self, sentence: Sentence) -> None:
+        """More work on a sentence that was just labelled. Here it overlaps with other threads' encoder calls."""
 
 
 class SrlPipe(PropBankPipe):
@@ -114,22 +117,31 @@ class RolesetPipe(PropBankPipe):
                 unlabelled.append(passage)
         if unlabelled:
             self.label_roles(unlabelled)
+        decided = set(unlabelled if model.encoder_id else ())
         if model.encoder_id is None:
             for passage in passages:
                 read_host_annotations(passage, model.aliases)
         else:
             self._describe(passages, model)
         for passage in passages:
-            for sentence in passage.sentences:
-                if self.classifiers:
-                    model.chooser.choose(sentence)
-                if self.rules:
-                    apply_rules(sentence, model.aliases, mark_ambiguous=self.mark_ambiguous)
+            for sentence in passage.sentences if passage not in decided else ():
+                self._decide(sentence)
             passage.write_senses(model.role_maps, only_empty=not self.classifiers)
             if self.rules and any(sentence.predicates for sentence in passage.sentences):
                 _hand_offs.pop(passage.doc, None)  # its vectors would live as long as the Doc
             else:
                 mark_labelled(passage, model.encoder_id)
+
+    def after_roles(self, sentence: Sentence) -> None:
+        if self.load().encoder_id:  # a paper model has yet to read the host's annotations
+            self._decide(sentence)
+
+    def _decide(self, sentence: Sentence) -> None:
+        model = self.load()
+        if self.classifiers:
+            model.chooser.choose(sentence)
+        if self.rules:
+            apply_rules(sentence, model.aliases, mark_ambiguous=self.mark_ambiguous)
 
     def _describe(self, passages: Sequence[Passage], model: Model) -> None:
         """Get tags and vectors for sentences whose roles came from the Doc, by hand-off if that is valid."""
