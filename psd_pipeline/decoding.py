@@ -7,7 +7,7 @@ import numpy as np
 from .encoder import SpanScores
 from .records import LIGHT_VERB, TRUE_PREDICATE, Argument, Predicate
 
-MIN_SPAN_SCORE = 0.5  # tuned on EWT dev
+MIN_SPAN_SCORE = 0.45  # tuned on EWT dev; a little more gains 0.1 F1 but drops sure spans whose label is in doubt
 MIN_LINK_SCORE = 0.4  # between a light verb and its noun
 _CORE = frozenset(f"ARG{number}" for number in range(7))
 

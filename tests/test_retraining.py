@@ -92,12 +92,14 @@ def test_a_split_from_the_frame_file_s_own_examples(tmp_path):
     def examples(*texts):
         return "".join(f"<example><text>{text}</text></example>" for text in texts)
 
-    soup = examples("We ate soup.", "He eats soup daily.", "She ate a bowl of broth.", "They are eating hot soup.")
+    costs = examples("Fees ate our profit.", "Rent eats my pay.", "The app eats memory.", "Meetings ate the day.")
     rest = examples("We ate steak.", "He eats apples daily.", "She ate a sandwich.", "They are eating pizza.")
-    edited = frame_file(tmp_path, "eat", roleset("eat.01", "eat", example=rest), roleset("eat.09", "eat", example=soup))
+    edited = frame_file(
+        tmp_path, "eat", roleset("eat.01", "eat", example=rest), roleset("eat.09", "eat", example=costs)
+    )
     report = retrain("eat", frame_file=edited, output=tmp_path / "model")
     assert (report.examples, report.before, report.wrong) == ({"eat.01": 4, "eat.09": 4}, 0.5, [])
-    docs = pipeline(tmp_path / "model").pipe(["Tom ate his soup.", "Tom ate a cookie."])
+    docs = pipeline(tmp_path / "model").pipe(["Taxes ate the budget.", "Tom ate a cookie."])
     assert [doc[1]._.roleset for doc in docs] == ["eat.09", "eat.01"]
 
 

@@ -18,7 +18,7 @@ SETTINGS = Settings(step=0.003, epochs=20, vector_scale=8.0, smallest=0.005, lar
 _TURN = 16.0  # as long as a roleset's own vector
 _HANDICAP = 1.0  # a new sense is rarer than the one that it splits from
 _LOOKALIKE, _CLEARLY = 0.7, 0.2  # cosines
-_MOST_ROUNDS = 5
+_MOST_ROUNDS, _FEWEST_CONTRASTS = 5, 3
 
 
 def carried_over(classifiers: Classifiers, old: Iterable[str], heirs: Mapping[str, str]) -> Classifiers:
@@ -122,7 +122,9 @@ def _with_newcomers(
             weights = start.weights.get(parent, blank)
             theirs = [row for row in (*kept, *examples) if row.roleset == parent]
             alike = [row for row in theirs if any(row.observation.pos == mine.observation.pos for mine in own)]
-            turn = _direction(own) - _direction(alike or theirs)
+            # The user's own examples of the parent show best what the difference is.
+            contrast = [row for row in alike if not row.is_picked]
+            turn = _direction(own) - _direction(contrast if len(contrast) >= _FEWEST_CONTRASTS else alike or theirs)
             turn = turn / np.clip(np.square(turn).sum(), 0.3, 1)  # close senses need a sharper turn
             added[name] = replace(weights, vector=weights.vector + _TURN * turn, priors=weights.priors - _HANDICAP)
     return replace(start, weights={**start.weights, **added})
