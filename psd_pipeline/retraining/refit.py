@@ -47,9 +47,8 @@ def apply_change(model: Model, change: Change, data: Path | None = None) -> tupl
     classes = [*revision.rolesets, *nones]
     rows = [_row(chooser, lesson, nones) for lesson in lessons]
     start, evidence = _inheritance(model, revision, data)
-    unexampled = [
-        revision.inventory.rolesets[name] for name in revision.rolesets if name not in {row.roleset for row in rows}
-    ]
+    counts = Counter(example.roleset for example in examples)
+    unexampled = [revision.inventory.rolesets[name] for name in revision.rolesets if not counts[name]]
     start = with_phrases(start, unexampled, aliases)
     words = {
         alias.text.lower() for roleset in revision.rolesets for alias in revision.inventory.rolesets[roleset].aliases
@@ -78,7 +77,6 @@ def apply_change(model: Model, change: Change, data: Path | None = None) -> tupl
 
     before = [_answer(lesson, model.labeller, model.chooser) for lesson in lessons]
     after = [_answer(lesson, labeller, chooser) for lesson in lessons]
-    counts = Counter(example.roleset for example in examples)
     report = Report(
         change.frameset,
         dict.fromkeys(revision.rolesets, 0) | counts,
