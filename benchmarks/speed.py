@@ -28,7 +28,8 @@ ALLENNLP_WORDS = 1_500
 ALLENNLP_CALLS = 10  # as in the driver
 TIMED_CASE = Path(__file__).with_name("timed_case.py")
 
-PLUGIN, SMALL, ALLENNLP, LOADER = "psd-pipeline", "en_core_web_sm", "AllenNLP 2.10.1", "`srl`, same archive"
+PLUGIN, WSD = "`roleset`", "`wsd`"
+SMALL, ALLENNLP, LOADER = "en_core_web_sm", "AllenNLP 2.10.1", "`srl`, same archive"
 
 
 class Benchmark:
@@ -49,8 +50,9 @@ class Benchmark:
             texts = take(self.short_texts, words)
         if case == "annotate":
             self.record(PLUGIN, case, texts, self.annotate(texts))
+            self.record(WSD, case, texts, self.annotate(texts, "--wsd"))
             return
-        for system in (PLUGIN, SMALL):
+        for system in (PLUGIN, WSD, SMALL):
             self.record(system, case, texts, self.timed(system, case, texts))
 
     def run_allennlp(self) -> None:
@@ -75,7 +77,8 @@ class Benchmark:
 
     def timed(self, system: str, case: str, texts: list[str], archive: str = "") -> dict:
         models = {
-            PLUGIN: ("plugin", self.options.model),
+            PLUGIN: ("roleset", self.options.model),
+            WSD: ("wsd", "wsd"),
             SMALL: ("spacy", SMALL),
             LOADER: ("archive", archive),
         }
@@ -87,11 +90,13 @@ class Benchmark:
         megabytes = _peak_megabytes(name, command)
         return {**json.loads(self.output.read_text()), "megabytes": megabytes}
 
-    def annotate(self, texts: list[str]) -> dict:
+    def annotate(self, texts: list[str], *options: str) -> dict:
         source = self.scratch / "texts.jsonl"
         write_jsonl(texts, source)
         started = time.perf_counter()
-        _peak_megabytes("psd annotate", [*PSD, "annotate", source, "--format", "jsonl", "--model", self.options.model])
+        _peak_megabytes(
+            "psd annotate", [*PSD, "annotate", source, "--format", "jsonl", "--model", self.options.model, *options]
+        )
         return {"seconds": time.perf_counter() - started}
 
     def record(self, system: str, case: str, texts: list[str], result: dict) -> None:

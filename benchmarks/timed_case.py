@@ -38,9 +38,9 @@ def main(system: str, model: str, case: str, texts_file: str, output: str) -> No
 def _pipeline(system: str, model: str):
     import spacy
 
-    if system == "plugin":
+    if system in ("roleset", "wsd"):
         nlp = spacy.blank("en")
-        nlp.add_pipe("roleset", config={"model": model})
+        nlp.add_pipe(system, config={"model": model})
     elif system == "archive":
         nlp = spacy.load("en_core_web_sm", exclude=["parser", "ner"])  # the parts that AllenNLP runs
         nlp.add_pipe("srl", config={"model": model})

@@ -1,7 +1,6 @@
 """Which rolesets a word may have: its own aliases, and those of the phrases that it heads in its sentence."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import IntEnum
@@ -9,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .inventory import Inventory, is_light
-from .lemmas import lemmatize, part_of_speech, rival_verbs
+from .lemmas import lemmatize, part_of_speech, rival_verbs, without_accents
 from .resources import read_table, read_words
 
 PARTICLES = read_words("particles.txt")
@@ -98,8 +97,7 @@ class AliasIndex:
                 self._entries[part].append(Entry(roleset, pos, tuple(parts[:place]), tuple(parts[place + 1 :])))
 
     def _look_up(self, word: str) -> tuple[Entry, ...]:
-        plain = "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
-        spellings = dict.fromkeys([word, plain])
+        spellings = dict.fromkeys([word, without_accents(word)])
         for pattern, new in _SPELLINGS:  # they add up: "anaesthetise"
             spellings |= dict.fromkeys([pattern.sub(new, spelling) for spelling in spellings])
         found = [entry for spelling in spellings for entry in self._entries.get(spelling, ())]

@@ -15,7 +15,7 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
 from .errors import ModelError, PsdError
-from .extensions import register_extensions
+from .extensions import EXTENSIONS, Extensions, register
 from .folders import Files, check_files, find_model, read_folder, write_folder
 
 MAX_DEFAULT_THREADS = 4  # beyond that, the Python between the encoder's calls is the limit
@@ -34,10 +34,12 @@ ModelType = TypeVar("ModelType", bound=Stored)
 class ModelPipe(Pipe, Generic[ModelType]):
     """A subclass says how to `build` its model from files, and how to `annotate` a batch of Docs."""
 
+    extensions: Extensions = EXTENSIONS
+
     def __init__(self, name: str, model: str | Path | ModelType, *, threads: int | None = None) -> None:
         if threads is not None and threads < 1:
             raise PsdError(f"threads must be 1 or more, or None for the cores at hand, not {threads}.")
-        register_extensions()
+        register(self.extensions)
         self.name = name
         self.threads = threads or min(cpu_count(), MAX_DEFAULT_THREADS)
         self._model = model
@@ -119,7 +121,7 @@ class ModelPipe(Pipe, Generic[ModelType]):
         return self
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        register_extensions()
+        register(self.extensions)
         for name, value in state.items():
             setattr(self, name, value)
 

@@ -72,7 +72,7 @@ class Encoder:
         self.labels = Labels(**json.loads(files[LABELS_FILE]))
         self._cut = PieceCutter(files[TOKENIZER_FILE].decode())
         self._profiles = Profiles.from_bytes(files[PROFILES_FILE])
-        self._words, self._roles = _session(files[WORDS_FILE]), _session(files[ROLES_FILE])
+        self._words, self._roles = open_session(files[WORDS_FILE]), open_session(files[ROLES_FILE])
 
     def encode(self, words: Sequence[str]) -> Encoded:
         ids, first, last = self._cut(words)
@@ -89,7 +89,7 @@ class Encoder:
         return SpanScores(*self._roles.run(None, inputs))
 
 
-def _session(graph: bytes) -> onnxruntime.InferenceSession:
+def open_session(graph: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # it would keep a plan for every sentence length

@@ -1,5 +1,7 @@
 """The errors that bad input raises."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -21,3 +23,12 @@ class InputError(PsdError):
     def __str__(self) -> str:
         place = f"{self.path}, line {self.line}" if self.line else self.path
         return f"{place}: {self.cause}"
+
+
+@contextmanager
+def needing_extra(extra: str, job: str) -> Iterator[None]:
+    """Turn a failed import into advice."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise PsdError(f"{job} needs {error.name}. Install the extra: psd-pipeline[{extra}].") from None

@@ -29,6 +29,7 @@ from .model import Model
 from .pipes import RolesetPipe
 from .records import Predicate, Sentence
 from .scores import doc_sentence, score
+from .wsd.evaluation import SENSE_CORPORA, evaluate_senses
 
 logger = logging.getLogger(__name__)
 
@@ -45,12 +46,21 @@ def evaluate(
     model: str | Path | None = None,
     data: Path | None = None,
     host: str | None = None,
+    answers: Path | None = None,
 ) -> dict[str, Any]:
     """All the scores on a named corpus or a file. `baseline` has them for each word's most frequent sense.
 
     `model` defaults to the default model. For `ontonotes-test`, which every shipped model has learnt from,
     `paper-pos-dep` is trained on the paper's split instead. A paper model's default `host` is en_core_web_sm.
+    On a test set of WordNet senses, the model is `wsd`, and `answers` may name a file of keys to score instead.
     """
+    name = str(corpus).lower().replace("_", "-")
+    if name in SENSE_CORPORA and not Path(corpus).is_file():
+        if host or (model and answers):
+            raise PsdError(f"{corpus} has its own lemmas, so it takes no host, and either a model or answers.")
+        return evaluate_senses(name, model, data, answers and Path(answers))
+    if answers:
+        raise PsdError(f"Answers can be scored only on the sets of WordNet senses: {', '.join(SENSE_CORPORA)}.")
     if str(corpus).replace("_", "-") == ONTONOTES_TEST:
         if host:
             raise PsdError(f"{ONTONOTES_TEST} is scored on its gold annotations, so it takes no host pipeline.")
@@ -133,7 +143,8 @@ def _corpus(
     if name.replace("_", "-") in CORPORA:
         gold = read_corpus(name.replace("_", "-"), data, skipped)
     elif not path.is_file():
-        raise PsdError(f"{name} is neither a file nor one of the corpora {', '.join(CORPORA)}, {ONTONOTES_TEST}.")
+        names = ", ".join([*CORPORA, ONTONOTES_TEST, *SENSE_CORPORA])
+        raise PsdError(f"{name} is neither a file nor one of the corpora {names}.")
     elif path.suffix in _COLUMN_SUFFIXES:
         gold = list(read_columns(path))
     else:

@@ -55,6 +55,18 @@ def make_roleset_rules(nlp: Language, name: str, model: str | Path, mark_ambiguo
     return _ready(nlp, RolesetPipe(name, model, classifiers=False, mark_ambiguous=mark_ambiguous))
 
 
+@Language.factory(
+    "wsd",
+    default_config={"model": "wsd", "threads": None},
+    assigns=["token._.sense_key", "token._.synset", "token._.wordnet_sense"],
+    default_score_weights={"sense_key_acc": 1.0},
+)
+def make_wsd(nlp: Language, name: str, model: str | Path, threads: int | None) -> Any:
+    from .wsd.pipe import WsdPipe
+
+    return _ready(nlp, WsdPipe(name, model, threads=threads))
+
+
 def _ready(nlp: Language, pipe: Any) -> Any:
     if nlp.lang != "en":
         raise PsdError(

@@ -14,7 +14,7 @@ from .resources import package_folder
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
-DEFAULT_MODEL = "default"
+DEFAULT_MODEL, WSD_MODEL = "default", "wsd"
 _SCRATCH = ".saving-"
 # What file managers, and a save that was killed, leave in a folder.
 _LITTER = (".DS_Store", "._", "Thumbs.db", "desktop.ini", _SCRATCH)

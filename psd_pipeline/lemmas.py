@@ -1,6 +1,7 @@
 """Lemmas from a word's form and tag. The vocabulary is open: the inventory only helps to choose."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 
 from .resources import read_table, read_words
@@ -39,6 +40,10 @@ def part_of_speech(tag: str) -> str:
     return {"VB": "v", "MD": "v", "NN": "n", "JJ": "j"}.get(tag[:2], "r")
 
 
+def without_accents(word: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
+
+
 def lemmatize(word: str, tag: str, is_known: Callable[[str, str], bool]) -> str:
     """The lemma of `word`. `is_known(lemma, part of speech)` picks among those that its spelling allows.
 
@@ -70,6 +75,18 @@ def rival_verbs(word: str) -> list[str]:
     return [] if stem == word or _SPELLING_DECIDES.search(stem) else [stem, stem + "e"]
 
 
+def uninflected(word: str, pos: str, is_known: Callable[[str], bool]) -> list[str]:
+    """The known lemmas, other than itself, that a lower-case noun, verb or other word may be a form of.
+
+    >>> uninflected("leaves", "n", {"leaf", "leave", "leaves"}.__contains__)
+    ['leave', 'leaf']
+    """
+    guesses = _verb_lemmas(word, "VBD") if pos == "v" else _singulars(word) if pos == "n" else _positives(word)
+    known = [guess for guess in dict.fromkeys(guesses) if guess != word and is_known(guess)]
+    rivals = rival_verbs(word) if pos == "v" else known if pos == "n" else []
+    return [guess for guess in dict.fromkeys(known[:1] + rivals) if guess != word and is_known(guess)]
+
+
 def _verb_lemmas(word: str, tag: str) -> Iterator[str]:
     if tag in ("VB", "VBP") and _VERBS.get(word) not in ("be", "have", "want", "get"):
         yield word
@@ -93,12 +110,16 @@ def _nominal_lemmas(word: str, tag: str) -> Iterator[str]:
     if tag in ("NNS", "NNPS"):
         yield from _singulars(word)
     if tag in ("JJR", "JJS"):
-        if word in _ADJECTIVES:
-            yield _ADJECTIVES[word]
-        yield from _stems(word, "er")
-        yield from _stems(word, "est")
+        yield from _positives(word)
     yield word
     yield from _singulars(word)
+
+
+def _positives(word: str) -> Iterator[str]:
+    if word in _ADJECTIVES:
+        yield _ADJECTIVES[word]
+    yield from _stems(word, "er")
+    yield from _stems(word, "est")
 
 
 def _singulars(word: str) -> Iterator[str]:

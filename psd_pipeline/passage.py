@@ -8,19 +8,11 @@ from itertools import groupby
 from spacy.attrs import IDX, LENGTH, ORTH, SENT_START, SPACY
 from spacy.tokens import Doc
 
-from .extensions import (
-    USER,
-    Record,
-    argument_tokens,
-    checksum,
-    clear_records,
-    is_bare,
-    store_record,
-    stored_records,
-)
+from .extensions import PREDICATES, argument_tokens, checksum, is_bare
 from .records import Argument, Predicate, Sentence
 from .sense_rules import AMBIGUOUS_MARK
 from .sentences import sentence_starts
+from .token_records import USER, Record
 from .words import normalize
 
 
@@ -70,7 +62,7 @@ class Passage:
         self._stored = []
         for sentence in self.sentences:
             sentence.predicates = []
-        for token, record in stored_records(self.doc):
+        for token, record in PREDICATES.within(self.doc):
             place = self.place_of(token.i, record.get("part", 0))
             if place and not is_bare(record):
                 sentence, start = self.sentences[place[0]], self.starts[place[0]]
@@ -103,17 +95,17 @@ class Passage:
     def write_predicates(self) -> None:
         """Replace the Doc's records with the sentences' predicates. The user's rolesets stay."""
         by_user = dict(self._set_by_user())
-        clear_records(self.doc)
+        PREDICATES.clear(self.doc)
         self._stored = []
         for start, sentence, token, predicate in self._predicates():
             record = self._record(start, sentence, token, predicate)
             if token in by_user:
                 record.update(roleset=by_user.pop(token)["roleset"], source=USER)
-            store_record(self.doc[token], record)
+            PREDICATES.put(self.doc[token], record)
             self._stored.append((token, sentence, predicate, record))
         for token, record in by_user.items():
             bare = {"word": record["word"], "arguments": [], "roleset": record["roleset"], "source": USER}
-            store_record(self.doc[token], bare)
+            PREDICATES.put(self.doc[token], bare)
 
     def write_senses(self, role_maps: Mapping[str, Mapping[str, str]], *, only_empty: bool = False) -> None:
         """Put the predicates' rolesets into their records, except where the user has set one."""
@@ -131,10 +123,10 @@ class Passage:
             record.pop("role_map", None)
             if role_map := role_maps.get(predicate.roleset.removesuffix(AMBIGUOUS_MARK)):
                 record["role_map"] = dict(role_map)
-            store_record(self.doc[token], record)
+            PREDICATES.put(self.doc[token], record)
 
     def _set_by_user(self) -> Iterator[tuple[int, Record]]:
-        return ((token.i, record) for token, record in stored_records(self.doc) if record.get("source") == USER)
+        return ((token.i, record) for token, record in PREDICATES.within(self.doc) if record.get("source") == USER)
 
     def _predicates(self) -> Iterator[tuple[int, Sentence, int, Predicate]]:
         """(Sentence's start, sentence, token, predicate). A token keeps one predicate: its first verb."""

@@ -8,7 +8,7 @@ import numpy as np
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from .extensions import get_arguments, stored_records
+from .extensions import PREDICATES, get_arguments
 from .inventory import Inventory, first_word, shipped_inventory
 from .lemmas import part_of_speech
 from .records import Argument, Predicate, Sentence
@@ -78,7 +78,7 @@ def score(gold: Sequence[Sentence], predicted: Sequence[Sentence], inventory: In
 def doc_sentence(doc: Doc) -> Sentence:
     """A labelled Doc as one Sentence over its tokens. Only predicates have a tag."""
     sentence = Sentence([token.text for token in doc], tags=[""] * len(doc))
-    for token, record in stored_records(doc):
+    for token, record in PREDICATES.within(doc):
         arguments = [Argument(span.label_, span.start, span.end) for span in get_arguments(token)]
         roleset, probability = record.get("roleset", ""), record.get("score")
         sentence.predicates.append(Predicate(token.i, record.get("lemma", ""), arguments, roleset, probability))

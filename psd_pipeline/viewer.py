@@ -9,8 +9,9 @@ from spacy.displacy import EntityRenderer
 from spacy.tokens import Doc, Span, Token
 
 from .errors import PsdError
-from .extensions import get_arguments, get_roleset, get_score, get_source, stored_records
+from .extensions import PREDICATES, get_arguments, get_roleset, get_score, get_source
 from .passage import Passage
+from .wsd.extensions import entries
 
 PAGE_START = """<!DOCTYPE html>
 <html lang="en">
@@ -61,14 +62,15 @@ class Html(str):
 
 
 def render(text: Doc | Span, *, page: bool = False) -> Html:
-    """The rolesets and roles of a labelled Doc or Span. With `page`, a whole HTML file."""
+    """The rolesets, roles and WordNet senses of a labelled Doc or Span. With `page`, a whole HTML file."""
     if not isinstance(text, Doc | Span):
         raise PsdError(f"render takes a Doc or a Span, as in render(nlp(text)), not a {type(text).__name__}.")
     renderer = EntityRenderer({"template": _MARK})
     blocks = "".join(
         _SENTENCE.format(
             text=escape(sentence.text.strip()),
-            rows="".join(_row(predicate, renderer) for predicate, _ in stored_records(sentence)),
+            rows="".join(_row(predicate, renderer) for predicate, _ in PREDICATES.within(sentence))
+            + _sense_row(sentence, renderer),
         )
         for sentence in _sentences(text[:])
     )
@@ -109,6 +111,17 @@ def _row(predicate: Token, renderer: EntityRenderer) -> str:
         note=escape(get_source(predicate)) if score is None else f"{score:.2f}",
         roles=renderer.render_ents(re.sub(r"\s", " ", extent.text), marks, None).strip(),
     )
+
+
+def _sense_row(sentence: Span, renderer: EntityRenderer) -> str:
+    text, offset = re.sub(r"\s", " ", sentence.text), sentence.start_char
+    marks = [
+        {"start": max(0, start - offset), "end": end - offset, "label": "", "params": _appearance(synset or key)}
+        for _, start, end, key, synset in entries(sentence)
+    ]
+    if not marks:
+        return ""
+    return _ROW.format(roleset="WordNet", note="", roles=renderer.render_ents(text, marks, None).strip())
 
 
 def _appearance(label: str) -> dict[str, str]:

@@ -4,6 +4,7 @@ import gzip
 from itertools import product
 
 import torch
+from tiny_wordnet import corpus, wordnet_files
 from transformers import BertConfig, BertModel, BertTokenizer
 
 SUBJECTS = ["she", "he", "we", "they"]
@@ -50,12 +51,19 @@ def make_data(root):
         write(release / f"data/google/ewt/web/00/{split}.gold_skel", skeleton(sentences))
         write(root / f"propbank/UD_English-EWT/not-to-release/sources/web/{split}.conllu", conllu(sentences))
     write(release / "data/ontonotes/news.gold_skel", skeleton(SENTENCES))
-    member = '<VNCLASS ID="sack-2"><MEMBERS><MEMBER wn="fire%2:41:00"/></MEMBERS></VNCLASS>'
+    member = '<VNCLASS ID="sack-2"><MEMBERS><MEMBER wn="fire%2:00:01"/></MEMBERS></VNCLASS>'
     write(root / "propbank/verbnet/verbnet3.4/sack-2.xml", member)
-    sentence = '<corpus><sentence><wf>you</wf><instance id="t0">fired</instance><wf>cooks</wf></sentence></corpus>'
-    write(root / "wordnet/semcor/semcor.data.xml.gz", sentence)
-    write(root / "wordnet/semcor/semcor.gold.key.txt.gz", "t0 fire%2:41:00::\n")
-    write(root / "wordnet/wordnet30/wordnet/data.verb", '1 | to sack; "they fired cooks and we fired nurses"\n')
+    for name, text in wordnet_files().items():
+        write(root / "wordnet/wordnet30/wordnet" / name, text)
+    for stem, keys_suffix, (xml, keys) in [
+        ("semcor/semcor", ".gz", corpus("d000", SENTENCES[::-1] * 10)),
+        ("wntg_partial/wntg_verb_adv", ".gz", corpus("d000", SENTENCES)),
+        ("raganato_eval/semeval2007", "", corpus("semeval2007", SENTENCES[::5])),
+        ("raganato_eval/ALL", "", corpus("senseval2", held_out)),
+    ]:
+        write(root / f"wordnet/{stem}.data.xml.gz", xml)
+        write(root / f"wordnet/{stem}.gold.key.txt{keys_suffix}", keys)
+    write(root / "wordnet/syntagnet/SYNTAGNET_1.0.txt.gz", "# a note\n\n00000000v\t00000200n\tfire\tv\tgun\tn\n")
     return root
 
 

@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Token
 
 from ..aliases import AliasIndex
 from ..errors import PsdError
-from ..extensions import store_record, stored_record
+from ..extensions import PREDICATES
 from ..host import repaired_lemma
 from ..inventory import shipped_inventory
 from ..passage import Passage
@@ -126,7 +126,7 @@ class _Job:
                 if tag != implied
             ]
             if others:
-                store_record(token, {**(stored_record(token) or {}), OTHER_TAGS: others})
+                PREDICATES.put(token, {**(PREDICATES.get(token) or {}), OTHER_TAGS: others})
 
 
 def _may_be_light(token: Token) -> bool:

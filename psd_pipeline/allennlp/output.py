@@ -7,7 +7,7 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from ..errors import PsdError
-from ..extensions import get_arguments, stored_records
+from ..extensions import PREDICATES, get_arguments
 from ..records import Argument
 from .bio import OTHER_TAGS, tags_of
 
@@ -22,7 +22,7 @@ def to_allennlp(text: Doc | Span) -> dict[str, Any]:
     tokens = [token for token in text if not token.is_space]
     words, numbers = [token.text for token in tokens], [token.i for token in tokens]
     places = {token.idx: place for place, token in enumerate(tokens)}
-    records = [(token, record) for token, record in stored_records(text) if not token.is_space]
+    records = [(token, record) for token, record in PREDICATES.within(text) if not token.is_space]
     if len(records) * len(words) > MAX_TAGS:
         raise PsdError(
             f"AllenNLP's format has a tag for each of {len(words):,} words and {len(records):,} predicates, "

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
 
+from ..wsd.extensions import Entry
 from .columns import column_lines
 from .docbins import docbin_chunk, join_docbins
 from .escaping import visible
@@ -12,12 +13,12 @@ from .labelled import Frame, Labelled, LabelledSentence
 _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
-def serialize(batch: Sequence[Labelled], output_format: str, result_field: str) -> bytes:
+def serialize(batch: Sequence[Labelled], output_format: str, result_field: str, senses_field: str | None) -> bytes:
     lines: Iterable[str]
     if output_format == "docbin":
         return docbin_chunk(batch)
     if output_format == "jsonl":
-        lines = (_json_line(labelled, result_field) for labelled in batch)
+        lines = (_json_line(labelled, result_field, senses_field) for labelled in batch)
     else:
         write = {"text": _readable_lines, "conll": column_lines, "html": _html_lines}[output_format]
         lines = (line for labelled in batch for line in write(labelled))
@@ -55,6 +56,8 @@ def _readable_lines(labelled: Labelled) -> Iterator[str]:
             yield f"  {_one_line(record['word'])}  {record['roleset'] or '(no roleset)'}{score}"
             for label, start, end in arguments:
                 yield f"    {label:<10} {_one_line(text[start:end])}"
+        for _, start, end, key, synset in sentence.senses:
+            yield f"  {_one_line(text[start:end])}  {synset}  {key}"
         yield ""
 
 
@@ -68,15 +71,24 @@ def _html_lines(labelled: Labelled) -> Iterator[str]:
     yield render(labelled.doc).replace("\r", "")
 
 
-def _json_line(labelled: Labelled, result_field: str) -> str:
+def _json_line(labelled: Labelled, result_field: str, senses_field: str | None) -> str:
     source = labelled.source
     predicates = [
         _json_predicate(frame, sentence, labelled) for sentence in labelled.sentences for frame in sentence.frames
     ]
     words = {"words": source.words} if source.words else {}
     record = source.record or _to_json({**source.place, "text": source.text, **words})
+    added = {result_field: predicates}
+    if senses_field:
+        added[senses_field] = [_json_sense(entry, labelled) for each in labelled.sentences for entry in each.senses]
     # The user's line is extended, not parsed and written again, so that 1.10 and 1e400 stay as they are.
-    return f"{record[:-1]}, {_to_json(result_field)}: {_to_json(predicates)}}}"
+    return f"{record[:-1]}, {_to_json(added)[1:]}"
+
+
+def _json_sense(entry: Entry, labelled: Labelled) -> dict[str, Any]:
+    _, start, end, key, synset = entry
+    sense = {"text": labelled.source.text[start:end], "start": start, "end": end, "sense_key": key, "synset": synset}
+    return {**sense, "tokens": labelled.token_range(start, end)} if labelled.source.words else sense
 
 
 def _json_predicate(frame: Frame, sentence: LabelledSentence, labelled: Labelled) -> dict[str, Any]:

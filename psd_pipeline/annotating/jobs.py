@@ -17,6 +17,8 @@ from ..model import Model
 from ..passage import Passage
 from ..pipes import RolesetPipe
 from ..resources import package_folder
+from ..wsd.pipe import WsdPipe
+from ..wsd.tagger import SenseTagger
 from .formats import join, serialize
 from .hosts import Host, host_folder
 from .labelled import Labelled
@@ -26,22 +28,21 @@ _lock = threading.Lock()  # a cluster's worker runs several shards at once, on t
 
 
 class Setup(NamedTuple):
-    """A model and a host, with a digest of their content and of all else that decides the labels."""
+    """The models and a host, with a digest of their content and of all else that decides the labels."""
 
     model: str
     host: str | None
     digest: str
+    wsd_model: str | None = None
 
     @classmethod
-    def of(cls, model: str, host: str | None) -> "Setup":
+    def of(cls, model: str, host: str | None, wsd_model: str | None = None) -> "Setup":
         """Folders become absolute paths, as workers have working folders of their own. Names stay names."""
-        folder = find_model(model)
-        if folder.parent != package_folder("models"):
-            model = str(folder.resolve())
+        model, wsd_model = _portable(model), wsd_model and _portable(wsd_model)
         if host and host_folder(host) == Path(host) and Path(host).is_dir():
             host = str(Path(host).resolve())
         # A model without an encoder borrows the default one's.
-        files = [folder / MANIFEST, find_model(DEFAULT_MODEL) / MANIFEST]
+        files = [find_model(name) / MANIFEST for name in (model, DEFAULT_MODEL, wsd_model) if name]
         files += _data_files(package_folder("rules"))
         if host:
             files += _data_files(host_folder(host))
@@ -49,7 +50,7 @@ class Setup(NamedTuple):
         for path in files:
             with path.open("rb") as stream:
                 digest.update(hashlib.file_digest(stream, "sha256").digest())
-        return cls(model, host, digest.hexdigest())
+        return cls(model, host, digest.hexdigest(), wsd_model)
 
 
 class Job(NamedTuple):
@@ -57,16 +58,19 @@ class Job(NamedTuple):
     output_format: str
     result_field: str
     threads: int | None
+    senses_field: str | None = None
 
 
 def label_batch(job: Job, texts: Sequence[Text]) -> bytes:
     """The output's chunk for these texts."""
     with _lock:
-        model, host = load(job.setup)
+        model, host, tagger = load(job.setup)
         nlp = host.current()
         docs = list(nlp.pipe(text.make_doc(nlp) for text in texts))
     passages = _PassagePipe("roleset", model, threads=job.threads).passages(docs)
-    return serialize(list(map(Labelled, texts, passages)), job.output_format, job.result_field)
+    if tagger:
+        WsdPipe("wsd", tagger, threads=job.threads).label(passages)
+    return serialize(list(map(Labelled, texts, passages)), job.output_format, job.result_field, job.senses_field)
 
 
 def label_shard(job: Job, texts: Iterable[Text]) -> bytes:
@@ -77,9 +81,9 @@ def label_shard(job: Job, texts: Iterable[Text]) -> bytes:
 
 
 @lru_cache(1)
-def load(setup: Setup) -> tuple[Model, Host]:
+def load(setup: Setup) -> tuple[Model, Host, SenseTagger | None]:
     """Runs once in each process."""
-    if Setup.of(setup.model, setup.host).digest != setup.digest:
+    if Setup.of(setup.model, setup.host, setup.wsd_model).digest != setup.digest:
         raise PsdError(
             "A worker's model, host pipeline, rules or release of psd-pipeline or spaCy differs from the "
             "command's. Install the same ones on every machine."
@@ -88,7 +92,8 @@ def load(setup: Setup) -> tuple[Model, Host]:
     if model.encoder_id is None and not setup.host:
         raise PsdError("The paper's models read a host pipeline's tags and dependencies. Add --host en_core_web_sm.")
     _ = model.labeller, model.chooser  # built now, under the lock
-    return model, Host(setup.host)
+    tagger = WsdPipe("wsd", setup.wsd_model).load() if setup.wsd_model else None
+    return model, Host(setup.host), tagger
 
 
 class _PassagePipe(RolesetPipe):
@@ -104,6 +109,11 @@ class _PassagePipe(RolesetPipe):
     def label_roles(self, passages: Sequence[Passage], named_tokens: Sequence[int] = ()) -> None:
         super().label_roles(passages, named_tokens)
         self._labelled = passages
+
+
+def _portable(model: str) -> str:
+    folder = find_model(model)
+    return model if folder.parent == package_folder("models") else str(folder.resolve())
 
 
 def _data_files(folder: Path) -> list[Path]:

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from spacy.attrs import IDX
 
-from ..extensions import Record, stored_records
+from ..extensions import PREDICATES
 from ..passage import Passage
+from ..token_records import Record
+from ..wsd.extensions import Entry, entries
 from .texts import Text
 
 Role = tuple[str, int, int]
@@ -30,6 +32,7 @@ class LabelledSentence(NamedTuple):
     start: int
     end: int
     frames: list[Frame]
+    senses: list[Entry]
 
 
 class Labelled:
@@ -50,10 +53,12 @@ class Labelled:
         for left, right, start, end in zip(starts, [*starts[1:], len(self.doc)], offsets, offsets[1:]):
             own = text[start:end]
             sentences.append(
-                LabelledSentence(range(left, right), end - len(own.lstrip()), start + len(own.rstrip()), [])
+                LabelledSentence(range(left, right), end - len(own.lstrip()), start + len(own.rstrip()), [], [])
             )
         for frame in self._frames():
             sentences[bisect_right(starts, frame.token) - 1].frames.append(frame)
+        for entry in entries(self.doc):
+            sentences[bisect_right(starts, entry.token) - 1].senses.append(entry)
         return sentences
 
     def token_range(self, start: int, end: int) -> tuple[int, int]:
@@ -65,7 +70,7 @@ class Labelled:
         return self.doc.to_array(IDX).tolist()
 
     def _frames(self) -> Iterator[Frame]:
-        for token, record in stored_records(self.doc):
+        for token, record in PREDICATES.within(self.doc):
             offset, renumbered = token.idx, record.get("role_map", {})
             arguments = [
                 (renumbered.get(label, label), offset + start, offset + end)

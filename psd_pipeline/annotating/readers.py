@@ -24,12 +24,13 @@ _RANGE_OR_EMPTY_NODE = re.compile(r"\d+(?:-(\d{1,9})|\.\d+)")
 
 
 class Reading(NamedTuple):
-    """How to read the input. `result_field` is the JSON field that the output will add, if any."""
+    """How to read the input. `result_field` and `senses_field` are the JSON fields that the output adds, if any."""
 
     longest_text: int
     encoding: str = "utf-8"
     field: str = "text"
     result_field: str | None = None
+    senses_field: str | None = None
 
 
 def read_plain(stream: TextIO, file: str, reading: Reading) -> Iterator[Text]:
@@ -95,10 +96,9 @@ def _json_text(record: str, reading: Reading) -> str:
     if reading.field not in fields:
         others = ", ".join(json.dumps(name[:40]) for name in list(fields)[:10]) or "none"
         raise ValueError(f'no field "{reading.field}" (it has {others}). Name the text\'s field with --field.')
-    if reading.result_field in fields:
-        raise ValueError(
-            f'the record already has a field "{reading.result_field}". Name a free one with --result-field.'
-        )
+    for added, option in ((reading.result_field, "--result-field"), (reading.senses_field, "--senses-field")):
+        if added in fields:
+            raise ValueError(f'the record already has a field "{added}". Name a free one with {option}.')
     text = fields[reading.field]
     if not isinstance(text, str):
         raise ValueError(f'the field "{reading.field}" must be a string, not {json.dumps(text)[:40]}.')

@@ -78,5 +78,5 @@ def write_shards(
 
 
 def _digest(job: Job, texts: Sequence[Text]) -> str:
-    content = json.dumps([job.setup.digest, job.output_format, job.result_field, texts])
+    content = json.dumps([job.setup.digest, job.output_format, job.result_field, job.senses_field, texts])
     return hashlib.sha256(content.encode()).hexdigest()[:16]

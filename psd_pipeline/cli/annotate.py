@@ -5,6 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from ..errors import PsdError
+from ..folders import WSD_MODEL
 from .options import add_model
 
 _SUFFIXES = {"text": ".txt", "jsonl": ".jsonl", "conll": ".conll", "docbin": ".spacy", "html": ".html"}
@@ -38,6 +39,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the JSON field to add (default: predicates)",
     )
     writing.add_argument(
+        "--senses-field", default="senses", metavar="NAME", help="the one that --wsd adds (default: senses)"
+    )
+    writing.add_argument(
         "--shard-size",
         type=_positive,
         metavar="CHARACTERS",
@@ -45,6 +49,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
     add_model(parser)
+    parser.add_argument("--wsd", action="store_true", help="add WordNet senses")
+    parser.add_argument("--wsd-model", metavar="DIR", help="add them with this model")
     parser.add_argument(
         "--host", metavar="PIPELINE", help="the spaCy pipeline to run first, which the paper's models need"
     )
@@ -64,6 +70,12 @@ def run(arguments: Namespace) -> None:
         raise PsdError("A DocBin is binary. Name a file for it, such as --output corpus.spacy.")
     if arguments.result_field in _OWN_FIELDS:
         raise PsdError(f"--result-field can't be one of {', '.join(_OWN_FIELDS)}, which the output uses already.")
+    wsd_model = arguments.wsd_model or (WSD_MODEL if arguments.wsd else None)
+    senses_field = arguments.senses_field if wsd_model and output_format == "jsonl" else None
+    if senses_field in (*_OWN_FIELDS, arguments.result_field):
+        raise PsdError(f"--senses-field can't be {senses_field}, which the output uses already.")
+    if wsd_model and output_format == "conll":
+        raise PsdError("PropBank's columns have no place for WordNet senses. Choose another --format, such as jsonl.")
     if "-" in names and sys.stdin.isatty():
         print("Type some text, then Ctrl-D on a line of its own.", file=sys.stderr)
 
@@ -82,10 +94,18 @@ def run(arguments: Namespace) -> None:
     else:
         runs.check_file_output(output, sources)
     added_field = arguments.result_field if output_format == "jsonl" else None
-    reading = Reading(longest_text(arguments.host), arguments.encoding, arguments.field or "text", added_field)
+    reading = Reading(
+        longest_text(arguments.host), arguments.encoding, arguments.field or "text", added_field, senses_field
+    )
     texts = Texts(sources, reading)
     threads = 1 if arguments.jobs or arguments.scheduler else None
-    job = Job(Setup.of(arguments.model, arguments.host), output_format, arguments.result_field, threads)
+    job = Job(
+        Setup.of(arguments.model, arguments.host, wsd_model),
+        output_format,
+        arguments.result_field,
+        threads,
+        senses_field,
+    )
 
     with (
         open_runner(arguments.jobs, arguments.scheduler) as runner,

@@ -3,6 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from .options import add_data, add_model
@@ -30,7 +31,8 @@ _COLUMNS = {
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "corpus",
-        help="ewt-dev, ewt-test, frames-dev, little-prince, ontonotes-test, an examples file or a CoNLL file",
+        help="ewt-dev, ewt-test, frames-dev, little-prince, ontonotes-test, an examples file or a CoNLL file; "
+        "for WordNet senses raganato-all, semeval2007, senseval2, senseval3, semeval2013 or semeval2015",
     )
     add_model(parser)
     parser.set_defaults(model=None)  # it depends on the corpus
@@ -40,14 +42,18 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="PIPELINE",
         help="the spaCy pipeline to run first (default: en_core_web_sm for the paper's models, else none)",
     )
+    parser.add_argument("--answers", type=Path, metavar="FILE", help="another system's sense keys, to score them")
     parser.add_argument("--json", action="store_true", help="print the scores as JSON")
 
 
 def run(arguments: Namespace) -> None:
     from ..evaluation import evaluate
 
-    scores = evaluate(arguments.corpus, model=arguments.model, data=arguments.data, host=arguments.host)
-    print(json.dumps(scores, indent=1) if arguments.json else "\n".join(_report(arguments.corpus, scores)))
+    scores = evaluate(
+        arguments.corpus, model=arguments.model, data=arguments.data, host=arguments.host, answers=arguments.answers
+    )
+    report = _sense_report if "sense_f1" in scores else _report
+    print(json.dumps(scores, indent=1) if arguments.json else "\n".join(report(arguments.corpus, scores)))
 
 
 def _report(corpus: str, scores: Mapping[str, Any]) -> Iterator[str]:
@@ -67,6 +73,12 @@ def _report(corpus: str, scores: Mapping[str, Any]) -> Iterator[str]:
         yield from (
             f"{row['count']:6}  {row['gold'] or '-'} -> {row['predicted'] or '-'}" for row in scores["confusions"]
         )
+
+
+def _sense_report(corpus: str, scores: Mapping[str, Any]) -> Iterator[str]:
+    yield f"{corpus:18}{'instances':>15}{'F1':>15}{'first sense':>15}"
+    for title, row in scores["groups"].items():
+        yield f"{title.replace('_', ' '):18}{row['instances']:15,}{row['f1']:15.2f}{row['baseline']:15.2f}"
 
 
 def _cell(value: float | None) -> str:

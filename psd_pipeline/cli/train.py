@@ -3,17 +3,23 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..errors import PsdError
+from ..errors import PsdError, needing_extra
 from .options import add_data
 
 _PAPER_RECIPES = ("paper-pos", "paper-dep", "paper-pos-dep")
+_WSD_RECIPES = (
+    "wsd",
+    "wsd-paper",
+    *(f"wsd-paper-{row}" for row in ("k0", "k1", "syntagnet", "precomputed", "glosses")),
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "recipe",
-        choices=["default", "quick", *_PAPER_RECIPES],
-        help="quick has no teacher and few epochs; the paper's recipes have no encoder and need no extra",
+        choices=["default", "quick", *_PAPER_RECIPES, *_WSD_RECIPES],
+        metavar="RECIPE",
+        help="%(choices)s. quick has no teacher and few epochs; paper-* need no extra; wsd* are for WordNet senses",
     )
     add_data(parser)
     parser.add_argument("--output", type=Path, required=True, metavar="DIR", help="the new model folder")
@@ -38,6 +44,8 @@ def run(arguments: Namespace) -> None:
         _train_classifiers(arguments)
     elif arguments.split:
         raise PsdError(f"--split is for the recipes {', '.join(_PAPER_RECIPES)}.")
+    elif arguments.recipe in _WSD_RECIPES:
+        _train_senses(arguments)
     else:
         _train_encoder(arguments)
 
@@ -58,9 +66,19 @@ def _train_classifiers(arguments: Namespace) -> None:
 
 
 def _train_encoder(arguments: Namespace) -> None:
-    try:
+    with needing_extra("train", "Training an encoder"):
         from ..training.recipes import RECIPES, train
-    except ModuleNotFoundError as error:
-        raise PsdError(f"Training an encoder needs {error.name}. Install the extra: psd-pipeline[train].") from None
     recipe = RECIPES[arguments.recipe]._replace(seed=arguments.seed)
     train(recipe, arguments.output, data=arguments.data, corpora=arguments.corpus)
+
+
+def _train_senses(arguments: Namespace) -> None:
+    name, seed = arguments.recipe, arguments.seed
+    if arguments.corpus:
+        raise PsdError(f"--corpus takes files of rolesets, which the recipe {name} doesn't learn.")
+    with needing_extra("train", "Training a model of WordNet senses"):
+        from ..training.wsd.recipes import PAPER_RECIPES, Recipe, train, train_paper
+    if name in PAPER_RECIPES:
+        train_paper(name, PAPER_RECIPES[name]._replace(seed=seed), arguments.output, data=arguments.data)
+    else:
+        train(Recipe(seed=seed), arguments.output, data=arguments.data)

@@ -17,6 +17,9 @@ EWT = SOURCES["ewt"].folder
 VERBNET = SOURCES["verbnet"].folder
 WORDNET = SOURCES["wordnet"].folder
 SEMCOR = SOURCES["semcor"].folder
+WSD_TESTS = SOURCES["wsd-tests"].folder
+TAGGED_GLOSSES = SOURCES["tagged-glosses"].folder
+SYNTAGNET = SOURCES["syntagnet"].folder
 LITTLE_PRINCE = SOURCES["little-prince"].folder
 
 

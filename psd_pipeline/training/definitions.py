@@ -1,34 +1,42 @@
-"""Vectors of the rolesets' definitions, from which their own vectors start."""
+"""Vectors of the senses' definitions, from which their own vectors start."""
 
 from collections.abc import Sequence
 
 import torch
-from transformers import AutoModel, AutoTokenizer
+from torch import Tensor
+from torch.nn import functional
+from transformers import AutoTokenizer
 
+from ..corpora.wordnet import Synset
 from ..frames import Frame
+from .devices import best_device, mixed_precision, side_by_side
+from .word_encoder import WordEncoder
 
-_BATCH = 128
+_BATCH = 48
+_MOST_PIECES = 32
 
 
-def definition_vectors(frames: Sequence[Frame], sentence_model: str) -> torch.Tensor:
-    """One centred unit vector a roleset, from a sentence encoder over its definition and roles."""
-    texts = [f"{frame.definition}. {'; '.join(frame.roles.values())}" for frame in frames]
-    tokenizer, model = (
-        AutoTokenizer.from_pretrained(sentence_model),
-        AutoModel.from_pretrained(sentence_model),
-    )
-    order = sorted(range(len(texts)), key=lambda row: len(texts[row]))
-    vectors = torch.zeros(len(texts), model.config.hidden_size)
-    with torch.no_grad():
-        for start in range(0, len(order), _BATCH):
-            rows = order[start : start + _BATCH]
-            inputs = tokenizer(
-                [texts[row] for row in rows],
-                padding=True,
-                truncation=True,
-                max_length=32,
-                return_tensors="pt",
-            )
-            pooled = (model(**inputs).last_hidden_state * inputs["attention_mask"][..., None]).sum(1)
-            vectors[rows] = torch.nn.functional.normalize(pooled, dim=-1)
-    return torch.nn.functional.normalize(vectors - vectors.mean(0), dim=-1)
+def roleset_text(frame: Frame) -> str:
+    return f"{frame.definition}. {'; '.join(frame.roles.values())}"
+
+
+def synset_text(synset: Synset) -> str:
+    return f"{', '.join(synset.lemmas[:3]).replace('_', ' ')}: {synset.definition}"
+
+
+def definition_vectors(texts: Sequence[str], sentence_model: str) -> Tensor:
+    """One centred unit vector a text, from a sentence encoder."""
+    device, tokenizer = best_device(), AutoTokenizer.from_pretrained(sentence_model)
+    network = WordEncoder(sentence_model).to(device).eval().requires_grad_(False)
+    pieces = tokenizer(list(texts), truncation=True, max_length=_MOST_PIECES)["input_ids"]
+    vectors = torch.zeros(len(texts), network.width)
+
+    def fill(rows: Tensor) -> None:
+        ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(pieces[row]) for row in rows], True, -1).to(device)
+        with mixed_precision(device):
+            states = network.piece_states(ids.clamp(min=0), ids >= 0)
+        vectors[rows] = functional.normalize((states * (ids >= 0)[..., None]).float().sum(1), dim=-1).cpu()
+
+    with side_by_side() as pool:
+        list(pool.map(fill, torch.tensor(list(map(len, pieces))).argsort(stable=True).split(_BATCH)))
+    return functional.normalize(vectors - vectors.mean(0), dim=-1)

@@ -11,9 +11,9 @@ from torch.nn import functional
 from ..decoding import allowed_ends
 from .batches import UNKNOWN, Instance
 from .network import Network
+from .word_encoder import DROPOUT, padded
 
 _TAG_WEIGHT, _DEP_WEIGHT, _COVER_WEIGHT, _SENSE_WEIGHT = 0.3, 0.2, 0.15, 2.0
-_DROPOUT = 0.1  # of word states, and of whole profiles so that unknown lemmas work too
 _IMPOSSIBLE = -1e4
 
 
@@ -21,10 +21,7 @@ def batch_loss(network: Network, batch: Sequence[Instance], seed: int) -> Tensor
     """`seed` draws the dropout, so that it is the same on any thread and in a resumed run."""
     device = network.norm.weight.device
     chance = torch.Generator(device).manual_seed(seed)
-    ids = _padded([instance.pieces.ids for instance in batch], -1, device)
-    first, last = (_padded([instance.pieces[end] for instance in batch], 0, device) for end in (1, 2))
-    states = network(ids.clamp(min=0), ids >= 0, first, last)
-    states = states * (torch.rand(states.shape, generator=chance, device=device) > _DROPOUT) / (1 - _DROPOUT)
+    states = network.dropped_states([instance.pieces for instance in batch], chance)
     return (
         _word_loss(network, states, batch)
         + _role_loss(network, states, batch, chance)
@@ -56,7 +53,8 @@ def _role_loss(network: Network, states: Tensor, batch: Sequence[Instance], chan
 
     places = np.array([frame.place for _, frame in owned])
     profiles = tensor([frame.profile for _, frame in owned])
-    profiles = profiles * (torch.rand(len(owned), 1, generator=chance, device=states.device) > _DROPOUT)
+    # Whole profiles are dropped, so that unknown lemmas work too.
+    profiles = profiles * (torch.rand(len(owned), 1, generator=chance, device=states.device) > DROPOUT)
     scores = network.role_head(states, tensor([row for row, _ in owned]), tensor(places), profiles)
     starts, covers = np.zeros((2, *scores.starts.shape), np.float32)
     spans = [(owner, *span) for owner, (_, frame) in enumerate(owned) for span in frame.spans]
@@ -80,17 +78,10 @@ def _sense_loss(network: Network, states: Tensor, batch: Sequence[Instance]) -> 
         return states.new_zeros(())
     rows, places, rolesets, matches, priors, targets = zip(*owned)
     device = states.device
-    scores = network.sense_head(states[rows, places], _padded(rolesets, 0, device), _padded(matches, 0, device))
-    scores = scores + _padded(priors, _IMPOSSIBLE, device).float()
-    return _SENSE_WEIGHT * _soft_loss(scores, _padded(targets, 0.0, device).float())
+    scores = network.sense_head(states[rows, places], padded(rolesets, 0, device), padded(matches, 0, device))
+    scores = scores + padded(priors, _IMPOSSIBLE, device).float()
+    return _SENSE_WEIGHT * _soft_loss(scores, padded(targets, 0.0, device).float())
 
 
 def _soft_loss(scores: Tensor, targets: Tensor) -> Tensor:
     return -(scores.float().log_softmax(-1) * targets).sum()
-
-
-def _padded(rows: Sequence[Any], filler: float, device: torch.device) -> Tensor:
-    table = np.full((len(rows), max(map(len, rows))), filler)
-    for target, row in zip(table, rows):
-        target[: len(row)] = row
-    return torch.as_tensor(table, device=device)

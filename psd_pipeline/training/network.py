@@ -1,30 +1,18 @@
 """The network that training fits: a BERT-family encoder with heads for words, roles and senses."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import AttentionInterface, AutoModel
 
 from ..aliases import Match
+from .word_encoder import WordEncoder
 
 VECTOR_WIDTH = 128
 MAX_DISTANCE = 24
 SENSE_SCALE = 16.0
 _PAIR_WIDTH, _LSTM_WIDTH, _POINTER_WIDTH = 192, 128, 48
-
-
-def _plain_attention(
-    module: nn.Module, query: Tensor, key: Tensor, value: Tensor, mask: Tensor, *, scaling: float, **_: Any
-) -> tuple[Tensor, None]:
-    """Attention in float32. On a CPU and short sentences, the fused bfloat16 kernel takes a third of a step."""
-    with torch.autocast(query.device.type, enabled=False):
-        weights = ((query.float() * scaling) @ key.float().mT + mask).softmax(-1)
-        return (weights @ value.float()).transpose(1, 2).to(query.dtype), None
-
-
-AttentionInterface.register("plain", _plain_attention)
 
 
 class RoleScores(NamedTuple):
@@ -96,7 +84,7 @@ class SenseHead(nn.Module):
         return (self.vectors(rolesets) * context[:, None]).sum(-1) + self.match[matches]
 
 
-class Network(nn.Module):
+class Network(WordEncoder):
     """The encoder and its heads. The word head scores tags, dependency labels, and being a predicate."""
 
     def __init__(
@@ -111,28 +99,9 @@ class Network(nn.Module):
         definitions: Tensor,
         frozen_layers: int = 0,
     ) -> None:
-        super().__init__()
-        # Dropout inside the encoder costs a fifth of the time on a CPU.
-        self.encoder = AutoModel.from_pretrained(
-            base,
-            attn_implementation="plain",
-            add_pooling_layer=False,
-            hidden_dropout_prob=0.0,
-            attention_probs_dropout_prob=0.0,
-        )
-        self.encoder.embeddings.word_embeddings.requires_grad_(False)
-        if frozen_layers:
-            self.encoder.embeddings.requires_grad_(False)
-            self.encoder.encoder.layer[:frozen_layers].requires_grad_(False)
-        width = self.encoder.config.hidden_size
-        self.norm = nn.LayerNorm(width)
+        super().__init__(base, frozen_layers)
+        width = self.width
         self.word_sizes = [tags, deps, 1]
         self.word_head = nn.Linear(width, sum(self.word_sizes))
         self.role_head = RoleHead(width=width, roles=roles, profile_width=profile_width, layers=role_layers)
         self.sense_head = SenseHead(width=width, definitions=definitions)
-
-    def forward(self, pieces: Tensor, mask: Tensor, first: Tensor, last: Tensor) -> Tensor:
-        """Each word's state, (sentences, words, width), from its first and last piece."""
-        hidden = self.encoder(input_ids=pieces, attention_mask=~mask[:, None, None] * -1e4).last_hidden_state
-        rows = torch.arange(len(hidden), device=hidden.device)[:, None]
-        return self.norm(hidden[rows, first] + hidden[rows, last])

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import shutil
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,13 +13,11 @@ from zlib import crc32
 
 import joblib
 import torch
-from transformers import AutoTokenizer
 
 from ..aliases import AliasIndex
 from ..classifiers import CLASSIFIERS_FILE, Classifiers, Weights
 from ..corpora.data import SEMCOR, VERBNET, WORDNET, locate
 from ..encoder import LABELS_FILE, PROFILES_FILE, TOKENIZER_FILE, Encoder, Labels, Profiles
-from ..errors import PsdError
 from ..evidence import EVIDENCE_FILE, evidence_to_bytes
 from ..features import FeatureSet
 from ..folders import Files, check_unused, with_manifest, write_folder
@@ -31,11 +28,13 @@ from ..records import Sentence
 from ..scores import score
 from ..senses import SenseChooser
 from . import fitting
-from .batches import Instance, Vectorizer
+from .batches import Instance, Vectorizer, steps
+from .checkpoints import checkpoint_folder
 from .counts import role_profiles
-from .definitions import definition_vectors
+from .definitions import definition_vectors, roleset_text
 from .export import export
 from .loop import fit
+from .losses import batch_loss
 from .material import cropped, parse
 from .network import Network
 from .readings import read_all, taught
@@ -77,20 +76,14 @@ RECIPES = {
 def train(recipe: Recipe, output: Path, *, data: Path | None = None, corpora: Sequence[Path] = ()) -> None:
     """Build a model. Checkpoints go in a folder beside `output`, which is removed at the end."""
     check_unused(output)
-    work = output.resolve().with_name(f"{output.resolve().name}.checkpoints")
-    checksums = [crc32(path.read_bytes()) for path in corpora]
-    plan, description = work / "plan.json", json.dumps([recipe, data, checksums], default=str)
-    if work.exists() and not (plan.exists() and plan.read_text(encoding="utf-8") == description):
-        raise PsdError(f"{work} is not from this recipe and data. Remove it, or name another output.")
     for source in (SEMCOR, VERBNET, WORDNET) if recipe.teacher else ():
         locate(source, data)  # they aren't read until the teacher has trained
-    run = Run(recipe, Sources(data, corpora), work)
-    logger.info(f"{len(run.sources.gold):,} fully labelled sentences.")
-    work.mkdir(parents=True, exist_ok=True)
-    plan.write_text(description, encoding="utf-8")
-    write_folder(run.model_files(run.student()), output)
-    run.sources.report()
-    shutil.rmtree(work)
+    sources = Sources(data, corpora)
+    logger.info(f"{len(sources.gold):,} fully labelled sentences.")
+    with checkpoint_folder(output, [recipe, data, [crc32(path.read_bytes()) for path in corpora]]) as work:
+        run = Run(recipe, sources, work)
+        write_folder(run.model_files(run.student()), output)
+    sources.report()
 
 
 @dataclass
@@ -152,7 +145,7 @@ class Run:
         )
 
     def fit(self, name: str, network: Network, stage: Stage, source: Callable[[str], list[Sentence]]) -> None:
-        cutter = PieceCutter(_tokenizer_json(network))
+        cutter = PieceCutter(network.tokenizer_json())
         vectorize = Vectorizer(cutter, self.labels, self.profiles, self.sources.inventory, self.sources.counts)
 
         def instances(epoch: int) -> list[Instance]:
@@ -173,6 +166,8 @@ class Run:
         fit(
             network,
             epochs,
+            steps=steps,
+            loss=partial(batch_loss, network),
             rate=stage.rate,
             seed=self.recipe.seed,
             checkpoint=self.work / f"{name}.pt",
@@ -197,7 +192,7 @@ class Run:
         return with_manifest(files, {"features": chooser.feature_set._asdict(), "calibration": calibration})
 
     def encoder_files(self, network: Network) -> dict[str, bytes]:
-        tokenizer, gold = _tokenizer_json(network), self.sources.gold
+        tokenizer, gold = network.tokenizer_json(), self.sources.gold
         cut = PieceCutter(tokenizer)
         sample = [cut(sentence.words[:WINDOW]) for sentence in gold[:: 1 + len(gold) // _SAMPLE_SENTENCES]]
         return export(network, sample) | {
@@ -241,7 +236,7 @@ class Run:
 
     @cached_property
     def definitions(self) -> torch.Tensor:
-        return definition_vectors(list(self.sources.frames.values()), self.recipe.student)
+        return definition_vectors(list(map(roleset_text, self.sources.frames.values())), self.recipe.student)
 
     @cached_property
     def labels(self) -> Labels:
@@ -252,7 +247,3 @@ class Run:
             sorted({dep for sentence in gold for dep in sentence.deps}),
             sorted(role for role, uses in roles.items() if uses >= _FEWEST_ROLE_USES),
         )
-
-
-def _tokenizer_json(network: Network) -> str:
-    return AutoTokenizer.from_pretrained(network.encoder.config.name_or_path).backend_tokenizer.to_str()
