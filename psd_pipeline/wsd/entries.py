@@ -77,7 +77,8 @@ class Entries:
             lemmas = self.bases(word, name[0]) if name.endswith("+") else [word]
             if kind and (senses := [sense for lemma in lemmas for sense in self.senses(lemma, name[0])]):
                 found[kind] = senses
-        return self.readings(head + rest) if rest and not found and head in PREFIXES else found  # "re-opened"
+        plainer = head + rest if head in PREFIXES else word.removesuffix(".")  # "re-opened", "Feb."
+        return found if found or plainer == word else self.readings(plainer)
 
     def _of_lemma(self, lemma: str, allowed: str) -> Readings:
         """A lemma is taken as it is spelt where WordNet has that: "make-up" and "make_up" are two entries."""
