@@ -81,8 +81,9 @@ def uninflected(word: str, pos: str, is_known: Callable[[str], bool]) -> list[st
     >>> uninflected("leaves", "n", {"leaf", "leave", "leaves"}.__contains__)
     ['leave', 'leaf']
     """
-    singulars = [*_singulars(word), re.sub("men$", "man", word)]
-    guesses = _verb_lemmas(word, "VBD") if pos == "v" else singulars if pos == "n" else _positives(word)
+    guesses = _verb_lemmas(word, "VBD") if pos == "v" else _singulars(word) if pos == "n" else _positives(word)
+    if pos == "n" and word.endswith("men"):
+        guesses = iter([word[:-2] + "an"])
     known = [guess for guess in dict.fromkeys(guesses) if guess != word and is_known(guess)]
     rivals = rival_verbs(word) if pos == "v" else known if pos == "n" else []
     return [guess for guess in dict.fromkeys(known[:1] + rivals) if guess != word and is_known(guess)]

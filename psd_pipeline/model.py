@@ -62,7 +62,8 @@ class Model:
         classifiers = Classifiers.from_bytes(self.files[CLASSIFIERS_FILE])
         slope, intercept = self.settings["calibration"]
         feature_set = FeatureSet(**self.settings["features"])
-        return SenseChooser(self.inventory, self.aliases, classifiers, feature_set, (slope, intercept))
+        unexampled = frozenset(self.settings.get("unexampled", []))
+        return SenseChooser(self.inventory, self.aliases, classifiers, feature_set, (slope, intercept), unexampled)
 
     @cached_property
     def labeller(self) -> Labeller:

@@ -10,18 +10,22 @@ from .inventory import Inventory
 from .lemmas import part_of_speech
 from .records import TRUE_PREDICATE, Predicate, Sentence
 
-CLASSIFIER = "classifier"
+CLASSIFIER, GRAPH = "classifier", "graph"
 
 
 @dataclass(frozen=True)
 class SenseChooser:
-    """`calibration` is the slope and intercept that are applied to the logit of a roleset's probability."""
+    """`calibration` is the slope and intercept that are applied to the logit of a roleset's probability.
+
+    `unexampled` has the rolesets whose vectors come from the sense graph alone.
+    """
 
     inventory: Inventory
     aliases: AliasIndex
     classifiers: Classifiers
     feature_set: FeatureSet
     calibration: tuple[float, float] = (1.0, 0.0)
+    unexampled: frozenset[str] = frozenset()
 
     def choose(self, sentence: Sentence) -> None:
         """Set every predicate's roleset, score and source. They are left empty where there is nothing to go on."""
@@ -30,7 +34,7 @@ class SenseChooser:
             predicate.roleset, predicate.score, predicate.source = "", None, ""
             if predicate.senses:
                 best = max(predicate.senses, key=predicate.senses.__getitem__)
-                predicate.source = CLASSIFIER
+                predicate.source = GRAPH if best in self.unexampled and len(predicate.senses) > 1 else CLASSIFIER
                 if not best.endswith(no_roleset("")):
                     predicate.roleset = best
                     predicate.score = self._calibrated(predicate.senses[best] * predicate.confidence)

@@ -15,6 +15,14 @@ def nlp():
 
 
 @pytest.fixture(scope="session")
+def wsd():
+    """The same with the pipe `wsd` alone."""
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("wsd")
+    return pipeline
+
+
+@pytest.fixture(scope="session")
 def shared():
     if not (SHARED / "data").is_dir():
         pytest.skip("needs the corpora in ../shared/data")

@@ -23,13 +23,17 @@ def records(doc):
     return [token._.predicate for token in doc]
 
 
+def senses(doc):
+    return [(token.text, token._.synset) for token in doc if token._.sense_key]
+
+
 def through_docbin(doc):
     content = DocBin(store_user_data=True, docs=[doc]).to_bytes()
     return next(DocBin().from_bytes(content).get_docs(spacy.Vocab()))
 
 
-def through_json(doc):
-    return Doc(doc.vocab).from_json(json.loads(json.dumps(doc.to_json(underscore=["predicate"]))))
+def through_json(doc, extension="predicate"):
+    return Doc(doc.vocab).from_json(json.loads(json.dumps(doc.to_json(underscore=[extension]))))
 
 
 ROUND_TRIPS = {

@@ -9,9 +9,14 @@ from tiny_data import make_data, make_encoder
 
 from psd_pipeline import ModelError, PsdError, evaluate
 from psd_pipeline.cli import main
+from psd_pipeline.corpora.raganato import read_test_set
 from psd_pipeline.folders import read_folder
+from psd_pipeline.pieces import PieceCutter
+from psd_pipeline.training.word_encoder import WordEncoder
 from psd_pipeline.training.wsd import features, recipes
 from psd_pipeline.training.wsd.choices import Choices
+from psd_pipeline.training.wsd.lessons import LessonMaker
+from psd_pipeline.training.wsd.output import sense_counts
 from psd_pipeline.training.wsd.recipes import PAPER_RECIPES, Recipe, train, train_paper
 from psd_pipeline.training.wsd.sources import SenseSources
 
@@ -91,6 +96,15 @@ def test_a_missing_source_stops_the_run_before_any_work(tiny, tmp_path):
     (data / "wordnet/syntagnet").rename(data / "elsewhere")
     with pytest.raises(PsdError, match="syntagnet is not in"):
         train_paper("x", PAPER_RECIPES["wsd-paper-syntagnet"]._replace(encoder="none"), tmp_path / "model", data=data)
+
+
+def test_a_test_sentence_is_never_learnt(tiny, recipe):
+    sources = SenseSources(tiny[0])
+    sources.semcor = read_test_set("ALL", tiny[0]) + sources.semcor[:2]
+    cut = PieceCutter(WordEncoder(recipe.student).tokenizer_json())
+    counts = sense_counts(sources)
+    assert counts.sum() == pytest.approx(2 + (1 / sources.index.numbers).sum())
+    assert len(list(LessonMaker(sources, cut, counts, 1.0)("semcor", np.ones((24, 3))))) == 2
 
 
 def test_the_index_keeps_only_forms_that_spelling_cannot_undo(tiny):

@@ -13,7 +13,7 @@ _INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="psd", description="PropBank rolesets and semantic roles for English.")
+    parser = argparse.ArgumentParser(prog="psd", description="PropBank rolesets and roles, and WordNet senses.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in (annotate, evaluate, retrain, train, show, download, index):
         command = commands.add_parser(

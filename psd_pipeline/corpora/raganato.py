@@ -1,6 +1,7 @@
 """Corpora of WordNet senses in the format of Raganato, Camacho-Collados and Navigli: XML, and a file of keys."""
 
 import gzip
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from .data import SEMCOR, TAGGED_GLOSSES, WSD_TESTS, locate
 
 TEST_SETS = ("semeval2007", "senseval2", "senseval3", "semeval2013", "semeval2015")
 UNKNOWN_POS = "X"
+_ID, _KEY = re.compile(r"[\w.-]+"), re.compile(r"[^%\"]+%[1-5]:\d\d:\d\d:[^:]*:\d*")
 
 
 class Word(NamedTuple):
@@ -53,8 +55,14 @@ def read_texts(path: Path, key_path: Path) -> list[Text]:
 
 def read_keys(path: Path) -> dict[str, tuple[str, ...]]:
     """Each instance's sense keys, from a file of gold keys or of a system's answers."""
-    rows = map(str.split, _read(path).decode("utf-8-sig").splitlines())
-    return {row[0]: tuple(row[1:]) for row in rows if row}
+    keys: dict[str, tuple[str, ...]] = {}
+    for number, line in enumerate(_read(path).decode("utf-8-sig", "replace").splitlines(), 1):
+        if line.strip():
+            name, *own = line.split()
+            if not _ID.fullmatch(name) or not all(map(_KEY.fullmatch, own)):
+                raise InputError(path, number, 'a line must be UTF-8 text such as "d000.s000.t000 art%1:09:00::".')
+            keys[name] = (*keys.get(name, ()), *own)
+    return keys
 
 
 def _words(sentence: ElementTree.Element, keys: dict[str, tuple[str, ...]]) -> Iterator[Word]:
@@ -64,4 +72,7 @@ def _words(sentence: ElementTree.Element, keys: dict[str, tuple[str, ...]]) -> I
 
 
 def _read(path: Path) -> bytes:
-    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    try:
+        return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    except (gzip.BadGzipFile, EOFError):
+        raise InputError(path, None, "this is not a whole gzip file") from None

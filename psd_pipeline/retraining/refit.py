@@ -74,6 +74,7 @@ def apply_change(model: Model, change: Change, data: Path | None = None) -> tupl
         EVIDENCE_FILE: evidence_to_bytes(evidence),
     }
     settings = model.settings | {"taught": revision.taught, "role_maps": revision.role_maps}
+    settings["unexampled"] = sorted(model.chooser.unexampled - counts.keys())
 
     before = [_answer(lesson, model.labeller, model.chooser) for lesson in lessons]
     after = [_answer(lesson, labeller, chooser) for lesson in lessons]

@@ -34,6 +34,7 @@ class Entries:
         self.index = index
         self.readings = lru_cache(50_000)(self._readings)
         self.of_lemma = lru_cache(50_000)(self._of_lemma)
+        self._stems = lru_cache(50_000)(self._find_stems)
         self._starts = lru_cache(50_000)(self._find_starts)
 
     def senses(self, spelt: str, pos: str) -> list[int]:
@@ -64,11 +65,14 @@ class Entries:
         for end in range(start + 1, len(words)):
             if words[end] == "_" and words[end - 1] != "_":  # a hyphen
                 continue
+            # Nearly every word starts some entry, and this rules out most pairs without any lemmatizing.
+            if not any(
+                self.index.has_start(f"{head}{rest}_{stem}") for head in heads for stem in self._stems(words[end])
+            ):
+                return
             rest += f"_{words[end]}"
             if readings := self.readings(words[start] + rest):
                 yield Phrase(list(range(start, end + 1)), readings)
-            if not any(self.index.continues(head + rest) for head in heads):
-                return
 
     def _readings(self, word: str) -> Readings:
         head, _, rest = word.partition("_")
@@ -89,6 +93,13 @@ class Entries:
         """The forms of a word that longer entries start with."""
         forms = dict.fromkeys([word, *self._head_bases(word, "v"), *self._head_bases(word, "n")])
         return [form for form in forms if self.index.continues(form)]
+
+    def _find_stems(self, word: str) -> list[str]:
+        """What a word starts with once it is singular."""
+        return [
+            word[: max(1, len(word) - 3)] if word.endswith(("s", "men")) else word,
+            *self.index.irregular(word, "n"),
+        ]
 
     def _head_bases(self, word: str, pos: str) -> list[str]:
         return uninflected(word, pos, self.index.continues) + self.index.irregular(word, pos)

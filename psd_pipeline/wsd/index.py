@@ -78,14 +78,18 @@ class SenseIndex:
 
     def lemmas(self, spelt: str) -> list[str]:
         """The lemmas with this `spelling`."""
-        return self._respelt.get(spelt, []) + [spelt] * bool(_starting(self.keys, f"{spelt}%"))
+        return self._respelt.get(spelt, []) + [spelt] * _any_starts(self.keys, f"{spelt}%")
 
     def irregular(self, form: str, pos: str) -> list[str]:
         return [self.inflections[row].split()[2] for row in _starting(self.inflections, f"{form} {pos} ")]
 
     def continues(self, spelt: str) -> bool:
         """Whether a longer entry starts with these words."""
-        return bool(_starting(self.keys, f"{spelt}_") or _starting(self._respellings, f"{spelt}_"))
+        return self.has_start(f"{spelt}_")
+
+    def has_start(self, letters: str) -> bool:
+        """Whether an entry's `spelling` starts like this."""
+        return _any_starts(self.keys, letters) or _any_starts(self._respellings, letters)
 
     @cached_property
     def _respelt(self) -> dict[str, list[str]]:
@@ -102,6 +106,11 @@ class SenseIndex:
 
 def _starting(lines: Sequence[str], prefix: str) -> range:
     return range(bisect_left(lines, prefix), bisect_left(lines, prefix + "\x7f"))
+
+
+def _any_starts(lines: Sequence[str], prefix: str) -> bool:
+    place = bisect_left(lines, prefix)
+    return place < len(lines) and lines[place].startswith(prefix)
 
 
 def _as_array(lines: Iterable[str]) -> np.ndarray:

@@ -19,6 +19,7 @@ from .tagger import Answer, SenseTagger, Unit
 
 # A tagger's AUX or PROPN may be a helping verb or someone's name, for which WordNet has no sense.
 _DOUBTFUL = ("", "AUX", "PROPN")
+_MODAL_AUXILIARIES = MODALS | {"can", "will"}
 
 
 @dataclass
@@ -100,7 +101,7 @@ def _jobs(passage: Passage) -> Iterator[_Job]:
 def _hinted(place: int, token: Token, is_given: bool) -> Unit:
     pos = token.pos_
     allowed = WORDNET_POS.get(pos, "") if pos else PARTS_OF_SPEECH
-    if pos == "AUX" and token.lower_ in MODALS:
+    if pos == "AUX" and token.lower_ in _MODAL_AUXILIARIES:
         allowed = ""
     return Unit(place, token.lemma_.lower(), allowed, may_abstain=not pos or (pos in _DOUBTFUL and not is_given))
 

@@ -41,7 +41,7 @@ class Variant(NamedTuple):
     rank: int | None = None
     train_projection: bool = False
     prior_weight: float = 0.0
-    epochs: int = 8
+    epochs: int = 5
     spreads: int = 8  # how often in an epoch the rows are spread and updated
     head_rate: float = 1e-3
     row_rate: float = 5e-3
@@ -130,8 +130,12 @@ class FrozenRun:
         """The features and candidates of the instances that have more than one."""
         features, choices = [], []
         for name, texts in sources:
-            words = (word for text in texts for sentence in text for word in sentence)
-            found = {row: self.sources.labelled(word) for row, word in enumerate(words) if word.keys}
+            sentences = [sentence for text in texts for sentence in text]
+            kept = (name == "dev" or not self.sources.is_held_out(sentence) for sentence in sentences)
+            words = ((word, is_kept) for sentence, is_kept in zip(sentences, kept) for word in sentence)
+            found = {
+                row: self.sources.labelled(word) for row, (word, is_kept) in enumerate(words) if word.keys and is_kept
+            }
             found = {row: choice for row, choice in found.items() if len(choice[0]) > 1}
             features.append(torch.from_numpy(self.encoder.features(name, texts)[list(found)]))
             choices.append(Choices.of(list(found.values()), name, self._counts, self.variant.prior_weight))

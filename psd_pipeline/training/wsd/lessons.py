@@ -39,10 +39,9 @@ class LessonMaker:
     cut: PieceCutter
     counts: np.ndarray
     prior_weight: float
-    width: int
 
-    def __call__(self, source: str, taught: np.ndarray | None) -> Iterator[Lesson]:
-        """`taught` has the teacher's vector for each word of the source, if it has read it."""
+    def __call__(self, source: str, taught: np.ndarray) -> Iterator[Lesson]:
+        """`taught` has the teacher's vector for each word of the source."""
         row = 0
         texts: list[Text] = getattr(self.sources, source)
         for text in texts:
@@ -50,10 +49,10 @@ class LessonMaker:
             labelled = {key_pos(word.keys[0]) for sentence in text for word in sentence if word.keys}
             complete = "" if source != "semcor" else "v" if labelled == {"v"} else "nvar"
             for sentence in text:
-                vectors = None if taught is None else taught[row : row + len(sentence)]
+                vectors = taught[row : row + len(sentence)]
                 row += len(sentence)
                 words, bounds = model_words(sentence, cut_hyphens=True)
-                if 0 < len(words) <= WINDOW:
+                if 0 < len(words) <= WINDOW and not self.sources.is_held_out(sentence):
                     yield self._lesson(source, sentence, words, bounds.tolist(), complete, vectors)
 
     def _lesson(
@@ -63,13 +62,13 @@ class LessonMaker:
         words: list[str],
         bounds: list[int],
         complete: str,
-        taught: np.ndarray | None,
+        taught: np.ndarray,
     ) -> Lesson:
         kinds, joins = np.full((2, len(words)), UNKNOWN, np.int8)
         choices = {}
         for place, (word, (start, end)) in enumerate(zip(sentence, pairwise(bounds))):
             kinds[start:end] = _kind(word, complete)
-            choice = self._choice(word, is_taught=taught is not None and kinds[start:end].any())
+            choice = self._choice(word, is_entry=bool(kinds[start:end].any()))
             if len(choice[0]) > 1 and start < end:
                 choices[place] = choice
         spelt, starts = list(map(spelling, words)), set(bounds)
@@ -85,14 +84,14 @@ class LessonMaker:
             joins,
             np.array([bounds[place : place + 2] for place in choices], np.int64).reshape(-1, 2),
             Choices.of(list(choices.values()), source, self.counts, self.prior_weight),
-            np.zeros((len(choices), self.width), np.float16) if taught is None else taught[list(choices)],
+            taught[list(choices)],
         )
 
-    def _choice(self, word: Word, is_taught: bool) -> Choice:
+    def _choice(self, word: Word, is_entry: bool) -> Choice:
         """An instance's candidates. For the teacher to choose among, any other content word's."""
         if word.keys:
             return ([], []) if _is_name(word) else self.sources.labelled(word)
-        if not is_taught or word.text.lower() in STOP_WORDS:
+        if not is_entry or word.text.lower() in STOP_WORDS:
             return [], []
         readings = self.sources.entries.readings(spelling(word.text))
         allowed = WORDNET_POS.get(word.pos, "nvar")

@@ -13,7 +13,8 @@ from .sources import SenseSources
 
 def sense_counts(sources: SenseSources) -> np.ndarray:
     """Each sense's uses in SemCor, plus a share of one use that falls with its rank."""
-    uses = Counter(word.keys[0] for text in sources.semcor for sentence in text for word in sentence if word.keys)
+    sentences = (sentence for text in sources.semcor for sentence in text if not sources.is_held_out(sentence))
+    uses = Counter(word.keys[0] for sentence in sentences for word in sentence if word.keys)
     return np.array([uses[key] for key in sources.index.keys], np.float32) + 1 / sources.index.numbers
 
 

@@ -31,7 +31,7 @@ from .sources import SenseSources
 from .student import Student
 
 logger = logging.getLogger(__name__)
-_WITH_GLOSSES = ("semcor", "definitions", "tagged_glosses")
+_MIX = {"semcor": 1, "definitions": 2, "tagged_glosses": 2, "examples": 1, "written": 1}
 _SAMPLE_SENTENCES = 50
 
 PAPER_RECIPES = {
@@ -40,7 +40,7 @@ PAPER_RECIPES = {
     "wsd-paper-k1": Variant(steps=1),
     "wsd-paper-syntagnet": Variant(syntagnet=True),
     "wsd-paper-precomputed": Variant(precomputed=True),
-    "wsd-paper-glosses": Variant(sources=_WITH_GLOSSES),
+    "wsd-paper-glosses": Variant(sources=("semcor", "definitions", "tagged_glosses")),
 }
 
 
@@ -49,12 +49,12 @@ class Recipe(NamedTuple):
 
     student: str = "sentence-transformers/all-MiniLM-L12-v2"
     teacher: Variant = Variant(
-        sources=_WITH_GLOSSES, all_relations=True, hidden=768, rank=256, train_projection=True, prior_weight=0.6
+        sources=tuple(_MIX), epochs=6, all_relations=True, hidden=768, rank=256, train_projection=True, prior_weight=0.6
     )
     frozen_layers: int = 2
-    epochs: int = 3
+    epochs: int = 4
     rate: float = 2e-4
-    mix: Mapping[str, int] = {"semcor": 1, "written": 1, "examples": 1, "definitions": 3, "tagged_glosses": 3}
+    mix: Mapping[str, int] = _MIX
     seed: int = 0
 
 
@@ -94,11 +94,9 @@ class Run:
         torch.manual_seed(recipe.seed)
         network = Student(recipe.student, rows, self._row_of_sense, recipe.frozen_layers)
         cut = PieceCutter(network.tokenizer_json())
-        make = LessonMaker(self.sources, cut, self._counts, recipe.teacher.prior_weight, rows.shape[1])
+        make = LessonMaker(self.sources, cut, self._counts, recipe.teacher.prior_weight)
 
-        def taught(source: str) -> np.ndarray | None:
-            if source not in recipe.teacher.sources:
-                return None
+        def taught(source: str) -> np.ndarray:
             vectors = head.vectors(encoder.features(source, getattr(self.sources, source)))
             return (vectors.float() @ to_student).half().numpy()
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ...corpora.frame_examples import fingerprint
 from ...corpora.raganato import Text, Word, Words, read_semcor_texts, read_tagged_glosses, read_test_set
 from ...corpora.sense_sentences import bare_words, read_sense_sentences
 from ...corpora.wordnet import WordNet, read_syntagnet, read_wordnet
@@ -105,11 +106,20 @@ class SenseSources:
         for name in names:
             getattr(self, name)
 
+    def is_held_out(self, sentence: Words) -> bool:
+        """Whether a test set has this sentence too, as it has a few short ones."""
+        return fingerprint([word.text for word in sentence]) in self._held_out
+
     def labelled(self, word: Word) -> tuple[list[int], list[int]]:
         """An instance's candidate senses and its right ones. SemCor has a few keys that WordNet 3.0 lacks."""
         senses = self._senses(key_lemma(word.keys[0]), key_pos(word.keys[0]))
         right = [sense for key in word.keys for sense in senses if self.index.keys[sense] == key]
         return (senses, right) if right else ([], [])
+
+    @cached_property
+    def _held_out(self) -> set[str]:
+        sentences = (sentence for text in read_test_set("ALL", self.data) for sentence in text)
+        return {fingerprint([word.text for word in sentence]) for sentence in sentences} - {""}
 
     @cached_property
     def _senses(self) -> Callable[[str, str], list[int]]:

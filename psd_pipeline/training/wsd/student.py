@@ -63,17 +63,16 @@ class Student(WordEncoder):
         )
 
     def _sense_loss(self, contexts: Tensor, taught: Tensor, choices: Choices) -> Tensor:
-        """`taught` has the teacher's vectors, or zeros where it hasn't read the sentence."""
+        """`taught` has the teacher's vectors."""
         rows = self.row_of_sense[choices.senses]
 
         def log_shares(vectors: Tensor, weights: Tensor) -> Tensor:
             return choices.table((vectors[choices.owners] * weights).sum(1) + choices.priors, IMPOSSIBLE).log_softmax(1)
 
-        is_taught = taught.any(1, keepdim=True)
         targets = _GOLD_WEIGHT * choices.table(choices.targets, 0.0)
-        targets += _TAUGHT_WEIGHT * is_taught * log_shares(taught, self.taught_rows[rows]).exp()
+        targets += _TAUGHT_WEIGHT * log_shares(taught, self.taught_rows[rows]).exp()
         loss = -(targets * log_shares(contexts, self.taught_rows[rows] + self.offsets(rows))).sum()
-        return loss + _VECTOR_WEIGHT * (is_taught * (contexts - taught).square()).mean(1).sum()
+        return loss + _VECTOR_WEIGHT * (contexts - taught).square().mean(1).sum()
 
     @torch.no_grad()
     def to_onnx(self, sample: Sequence[Pieces]) -> bytes:
