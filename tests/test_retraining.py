@@ -103,6 +103,12 @@ def test_a_split_from_the_frame_file_s_own_examples(tmp_path):
     assert [doc[1]._.roleset for doc in docs] == ["eat.09", "eat.01"]
 
 
+def test_a_roleset_that_gets_examples_no_longer_counts_as_borrowed(tmp_path):
+    rows = [f"The {what} is [redundant].\tredundant.01" for what in ("clause", "word", "cable")]
+    retrain("redundant", examples=examples_file(tmp_path, *rows), output=tmp_path / "model")
+    assert Model.load().chooser.unexampled - Model.load(tmp_path / "model").chooser.unexampled == {"redundant.01"}
+
+
 def test_the_user_s_examples_win(tmp_path):
     rows = ["The bank [has fired] its chief.\tfire.01", "The troops [fired] their rifles.\t-"]
     report = retrain("fire", examples=examples_file(tmp_path, *rows), output=tmp_path / "model")

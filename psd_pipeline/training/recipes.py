@@ -18,7 +18,7 @@ from ..aliases import AliasIndex
 from ..classifiers import CLASSIFIERS_FILE, Classifiers, Weights
 from ..corpora.data import SEMCOR, VERBNET, WORDNET, locate
 from ..encoder import LABELS_FILE, PROFILES_FILE, TOKENIZER_FILE, Encoder, Labels, Profiles
-from ..evidence import EVIDENCE_FILE, evidence_to_bytes
+from ..evidence import EVIDENCE_FILE, Evidence, evidence_from_bytes, evidence_to_bytes
 from ..features import FeatureSet
 from ..folders import Files, check_unused, with_manifest, write_folder
 from ..inventory import INDEX_FILE
@@ -29,6 +29,7 @@ from ..scores import score
 from ..senses import SenseChooser
 from . import fitting
 from .batches import Instance, Vectorizer, steps
+from .borrowing import Lender
 from .checkpoints import checkpoint_folder
 from .counts import role_profiles
 from .definitions import definition_vectors, roleset_text
@@ -76,8 +77,8 @@ RECIPES = {
 def train(recipe: Recipe, output: Path, *, data: Path | None = None, corpora: Sequence[Path] = ()) -> None:
     """Build a model. Checkpoints go in a folder beside `output`, which is removed at the end."""
     check_unused(output)
-    for source in (SEMCOR, VERBNET, WORDNET) if recipe.teacher else ():
-        locate(source, data)  # they aren't read until the teacher has trained
+    for source in (SEMCOR, VERBNET, WORDNET):
+        locate(source, data)  # they aren't read until an encoder has trained
     sources = Sources(data, corpora)
     logger.info(f"{len(sources.gold):,} fully labelled sentences.")
     with checkpoint_folder(output, [recipe, data, [crc32(path.read_bytes()) for path in corpora]]) as work:
@@ -186,10 +187,16 @@ class Run:
             wanted = fitting.wanted_as_evidence(chain(*self.distilled.values()), seen)
             seen += fitting.worded_rows(chooser, read_all(labeller, list(wanted)))
         files[INDEX_FILE] = sources.inventory.to_bytes()
-        files[CLASSIFIERS_FILE] = chooser.classifiers.to_bytes()
         files[EVIDENCE_FILE] = evidence_to_bytes(list(fitting.keep_evidence(seen)))
+        lender = self.lender(labeller, evidence_from_bytes(files[EVIDENCE_FILE]))
+        chooser = replace(chooser, classifiers=lender.lend(chooser.classifiers))
+        files[CLASSIFIERS_FILE] = chooser.classifiers.to_bytes()
         calibration = fitting.calibrate(chooser, sources.dev, predicted)
-        return with_manifest(files, {"features": chooser.feature_set._asdict(), "calibration": calibration})
+        settings = {"features": chooser.feature_set._asdict(), "calibration": calibration}
+        return with_manifest(files, settings | {"unexampled": lender.unexampled()})
+
+    def lender(self, labeller: Labeller, evidence: Sequence[Evidence]) -> Lender:
+        return Lender(self.sources, labeller.encoder, evidence, self.definitions, self.recipe.student)
 
     def encoder_files(self, network: Network) -> dict[str, bytes]:
         tokenizer, gold = network.tokenizer_json(), self.sources.gold

@@ -23,6 +23,8 @@ from ..records import Sentence
 from ..resources import package_folder
 from .counts import count_rolesets
 from .material import example_in_words, in_words, with_contractions
+from .wsd.sources import SenseSources
+from .wsd.verbs import VerbExample, verb_examples
 
 logger = logging.getLogger(__name__)
 
@@ -84,6 +86,15 @@ class Sources:
     @cached_property
     def wordnet_examples(self) -> list[Sentence]:
         return self._unseen(map(in_words, read_wordnet_examples(self.data)))
+
+    @cached_property
+    def senses(self) -> SenseSources:
+        return SenseSources(self.data)
+
+    def verb_examples(self, *names: str) -> list[VerbExample]:
+        """Uses of WordNet's verbs in these of `senses`' sources."""
+        examples = verb_examples(self.senses, names)
+        return [example for example in examples if fingerprint(example.words) not in self._held_out]
 
     def report(self) -> None:
         for what, count in self.skipped.items():

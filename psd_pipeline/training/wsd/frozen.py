@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -73,7 +73,7 @@ class FrozenRun:
             device
         )
         of_head = torch.optim.Adam(head.parameters(), variant.head_rate, fused=True)
-        groups = [
+        groups: list[dict[str, Any]] = [
             {"params": [rows.offsets, rows.projection]},
             {"params": rows.pagerank.parameters(), "lr": variant.edge_rate},
         ]

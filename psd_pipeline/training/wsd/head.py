@@ -63,7 +63,7 @@ class SynsetRows(nn.Module):
             # Spreading averages the rows. They start so much longer that the scores are as large for any K.
             self.gain = 1 / pagerank(definitions @ self.projection).norm(dim=1).median().item()
             if not train_projection:
-                self.offsets += definitions @ self.projection
+                self.offsets.add_(definitions @ self.projection)
 
     def forward(self) -> Tensor:
         rows = self.offsets.addmm(self.definitions, self.projection) if self.projection.requires_grad else self.offsets
