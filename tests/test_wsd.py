@@ -32,7 +32,8 @@ def given(wsd, text):
         ("The cat caught a mouse.", "mouse", "mouse.n.01"),
         ("Click the icon with your mouse.", "mouse", "mouse.n.04"),
         ("The manager fired two lazy employees.", "fired", "displace.v.03"),
-        ("The curry was hot and spicy.", "hot", "hot.s.07"),
+        ("The bag is light enough to carry.", "light", "light.a.01"),
+        ("She wore a light blue dress.", "light", "light.a.02"),
         ("The horse ran quickly.", "quickly", "quickly.r.01"),
     ],
 )

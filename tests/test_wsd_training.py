@@ -34,8 +34,9 @@ def tiny(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def recipe(tiny):
-    teacher = Recipe().teacher._replace(**tiny[1], rank=3)
-    return Recipe(student=teacher.encoder, teacher=teacher, frozen_layers=0, epochs=12, rate=5e-3)
+    mix = {source: parts for source, parts in Recipe().mix.items() if source != "written"}  # they need all of WordNet
+    teacher = Recipe().teacher._replace(**tiny[1], rank=3, sources=tuple(mix), epochs=8)
+    return Recipe(student=teacher.encoder, teacher=teacher, frozen_layers=0, epochs=12, rate=5e-3, mix=mix)
 
 
 @pytest.fixture(scope="module")
