@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 
 import pytest
 import spacy
@@ -107,6 +109,16 @@ def test_a_roleset_that_gets_examples_no_longer_counts_as_borrowed(tmp_path):
     rows = [f"The {what} is [redundant].\tredundant.01" for what in ("clause", "word", "cable")]
     retrain("redundant", examples=examples_file(tmp_path, *rows), output=tmp_path / "model")
     assert Model.load().chooser.unexampled - Model.load(tmp_path / "model").chooser.unexampled == {"redundant.01"}
+
+
+def test_retraining_and_the_papers_recipes_need_no_extra():
+    script = """
+import sys
+sys.modules.update(nltk=None, transformers=None, onnx=None)  # SciPy fails on a torch that is None
+import psd_pipeline.retraining.api, psd_pipeline.retraining.from_corpora, psd_pipeline.training.paper
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=300)
+    assert not result.returncode, result.stderr
 
 
 def test_the_user_s_examples_win(tmp_path):

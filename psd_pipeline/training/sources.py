@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from tqdm import tqdm
@@ -23,8 +24,10 @@ from ..records import Sentence
 from ..resources import package_folder
 from .counts import count_rolesets
 from .material import example_in_words, in_words, with_contractions
-from .wsd.sources import SenseSources
-from .wsd.verbs import VerbExample, verb_examples
+
+if TYPE_CHECKING:  # they need the extra `train`, and retraining reads the other sources without it
+    from .wsd.sources import SenseSources
+    from .wsd.verbs import VerbExample
 
 logger = logging.getLogger(__name__)
 
@@ -88,11 +91,15 @@ class Sources:
         return self._unseen(map(in_words, read_wordnet_examples(self.data)))
 
     @cached_property
-    def senses(self) -> SenseSources:
+    def senses(self) -> "SenseSources":
+        from .wsd.sources import SenseSources
+
         return SenseSources(self.data)
 
-    def verb_examples(self, *names: str) -> list[VerbExample]:
+    def verb_examples(self, *names: str) -> list["VerbExample"]:
         """Uses of WordNet's verbs in these of `senses`' sources."""
+        from .wsd.verbs import verb_examples
+
         examples = verb_examples(self.senses, names)
         return [example for example in examples if fingerprint(example.words) not in self._held_out]
 
